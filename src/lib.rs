@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod game;
+mod notation;
+mod search;
+mod solver;
+mod table;
+
+pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
+pub use notation::NotationError;
+pub use solver::{
+    Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Value,
+};
+
+pub use table::{Table, TableError};
+
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,62 @@
+//! The written form of a position, `xo./.x./..o`, and the names of cells.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use super::NotationError;
+use crate::game::{Cell, Game, Position, Rules, Shape, Side};
+
+impl Shape {
+    /// A cell's name: its column letter and its row from the top, then any further axes, as in
+    /// `b3` or `b3:2`.
+    pub fn cell_name(self, cell: Cell) -> String {
+        let coordinates = self.coordinates(cell);
+        let letter = |index: usize| char::from(b'a' + index as u8);
+        let mut name = String::new();
+        name.extend((coordinates[0] / 26).checked_sub(1).map(letter));
+        name.push(letter(coordinates[0] % 26));
+        name += &(coordinates[1] + 1).to_string();
+        for further in &coordinates[2..self.sides().len()] {
+            name += &format!(":{}", further + 1);
+        }
+        name
+    }
+}
+
+/// Rows from the top, with `/` between rows, `//` between layers and `///` along a fourth axis.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shape = self.game().shape();
+        for cell in shape.cells() {
+            if cell.index() > 0 {
+                let wrapped = shape.coordinates(cell).into_iter().take_while(|&c| c == 0);
+                f.write_str(&"///"[..wrapped.count()])?;
+            }
+            f.write_char(match self.stone(cell) {
+                Some(Side::X) => 'x',
+                Some(Side::O) => 'o',
+                None => '.',
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Reads a flat board, with the shortest side as `k` and no optional rules.
+impl FromStr for Position {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Position, NotationError> {
+        let rows: Vec<&str> = text.split('/').collect();
+        let shape = Shape::new(&[rows[0].len(), rows.len()])?;
+        let stone = |mark| match mark {
+            'x' => Ok(Some(Side::X)),
+            'o' => Ok(Some(Side::O)),
+            '.' => Ok(None),
+            _ => Err(NotationError::Unreadable(format!("`{mark}` is not a mark"))),
+        };
+        let cells: Result<Vec<_>, _> = rows.concat().chars().map(stone).collect();
+        let game = Game::new(shape, shape.default_k(), Rules::default())?;
+        Ok(Position::from_cells(&game, &cells?, None)?)
+    }
+}

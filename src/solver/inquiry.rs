@@ -1,0 +1,203 @@
+//! One question, worked through in order of importance: results, then distances, then the line.
+
+use super::bounds::Bounds;
+use super::{Distance, MoveValue, SolveError, Value};
+use crate::game::{Cell, Position};
+use crate::search::{Halted, Limits, Search};
+use crate::table::Table;
+
+/// The least effort, in nodes, that [`Distance::Auto`] allows. It allows as much as the results
+/// took, if that is more.
+const AUTO_DISTANCE_NODES: u64 = 3_000_000;
+/// The least effort for the continuation, which also gets a sixteenth of the effort before it.
+const CONTINUATION_NODES: u64 = 2_000;
+/// Each position's share of the first turn, when several compete for limited time.
+const FIRST_TURN_NODES: u64 = 1_000;
+
+pub(super) struct Inquiry<'a> {
+    search: &'a mut Search,
+    table: Option<&'a Table>,
+    limits: Limits<'a>,
+    first_node: u64,
+    root: Bounds,
+    /// Empty unless the value of every move is wanted.
+    moves: Vec<(Cell, Bounds)>,
+    all_moves: bool,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(
+        search: &'a mut Search,
+        table: Option<&'a Table>,
+        limits: Limits<'a>,
+        position: &Position,
+        all_moves: bool,
+    ) -> Result<Inquiry<'a>, SolveError> {
+        let mut inquiry = Inquiry {
+            first_node: search.nodes(),
+            search,
+            table,
+            limits,
+            root: Bounds::new(position.clone()),
+            moves: Vec::new(),
+            all_moves,
+        };
+        inquiry.root = inquiry.look_up(position.clone())?;
+        if all_moves {
+            for cell in inquiry.search.ordered_moves(position) {
+                if let Ok(child) = position.after(cell) {
+                    inquiry.moves.push((cell, inquiry.look_up(child)?));
+                }
+            }
+        }
+        inquiry.share();
+        Ok(inquiry)
+    }
+
+    /// What the rules and the table say of a position, with a move to match.
+    fn look_up(&self, position: Position) -> Result<Bounds, SolveError> {
+        let mut bounds = Bounds::new(position);
+        if let Some(table) = self.table
+            && let Some(value) = table.lookup(&bounds.position)?
+        {
+            bounds.learn(value);
+            for cell in self.search.ordered_moves(&bounds.position) {
+                if let Ok(child) = bounds.position.after(cell) {
+                    let ended = child.outcome().map(|outcome| Value::exact(outcome, 0));
+                    if ended.or(table.lookup(&child)?).map(Value::one_ply_earlier) == Some(value) {
+                        bounds.witness = Some(cell);
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(bounds)
+    }
+
+    /// Passes what is proven between the position and its moves.
+    fn share(&mut self) {
+        self.root.learn_from_moves(&self.moves);
+        for (cell, child) in &mut self.moves {
+            child.learn_from_parent(&self.root, *cell);
+        }
+    }
+
+    /// Answers as much as the limits allow, and says whether that was all that was asked.
+    pub fn work(&mut self, distance: Distance) -> Result<(), Halted> {
+        let results = self.settle_all(Bounds::find_result, self.limits);
+        let distances = match distance {
+            _ if results.is_err() => results,
+            Distance::Off => Ok(()),
+            Distance::Exact => self.settle_all(Bounds::find_distance, self.limits),
+            Distance::Auto => {
+                let limits = self.allow(self.nodes().max(AUTO_DISTANCE_NODES));
+                // Running out of this effort is no failure: the distance was optional.
+                _ = self.settle_all(Bounds::find_distance, limits);
+                Ok(())
+            }
+        };
+        if self.root.has_result() {
+            self.root.find_witness(self.search, self.limits)?;
+        }
+        distances
+    }
+
+    /// Applies `settle` to the position and to each move. Under a limit they take turns of growing
+    /// length, so that one hard move cannot starve the easy ones.
+    fn settle_all(
+        &mut self,
+        settle: fn(&mut Bounds, &mut Search, Limits) -> Result<(), Halted>,
+        limits: Limits,
+    ) -> Result<(), Halted> {
+        let is_limited = limits.deadline.is_some() || limits.last_node < u64::MAX;
+        let mut turn = match is_limited && self.all_moves {
+            true => FIRST_TURN_NODES,
+            false => u64::MAX,
+        };
+        loop {
+            let mut outcome = Ok(());
+            for index in 0..=self.moves.len() {
+                // The position's own value matters most, and gets as much as all its moves do.
+                let (turns, bounds) = match index.checked_sub(1) {
+                    None => (self.moves.len().max(1) as u64, &mut self.root),
+                    Some(index) => (1, &mut self.moves[index].1),
+                };
+                let turn_ends = self
+                    .search
+                    .nodes()
+                    .saturating_add(turn.saturating_mul(turns));
+                let last_node = turn_ends.min(limits.last_node);
+                outcome = outcome.and(settle(
+                    bounds,
+                    self.search,
+                    Limits {
+                        last_node,
+                        ..limits
+                    },
+                ));
+                self.share();
+                if outcome.is_err() && (limits.expired() || self.search.nodes() >= limits.last_node)
+                {
+                    return outcome;
+                }
+            }
+            if outcome.is_ok() {
+                return outcome;
+            }
+            turn = turn.saturating_mul(4);
+        }
+    }
+
+    /// The question's limits, with this many more nodes.
+    fn allow(&self, nodes: u64) -> Limits<'a> {
+        Limits {
+            last_node: self.search.nodes() + nodes,
+            ..self.limits
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.search.nodes() - self.first_node
+    }
+
+    pub fn value(&self) -> Value {
+        self.root.value()
+    }
+
+    /// The moves, best first, and among equals the best move before the rest in reading order.
+    pub fn move_values(&self) -> Vec<MoveValue> {
+        let valued = |(cell, child): &(Cell, Bounds)| MoveValue {
+            cell: *cell,
+            value: child.value().one_ply_earlier(),
+        };
+        let mut moves: Vec<_> = self.moves.iter().map(valued).collect();
+        let turn = self.root.position.turn();
+        moves.sort_by_key(|m| {
+            let is_best = self.root.witness == Some(m.cell);
+            (
+                std::cmp::Reverse((m.value.preference(turn), is_best)),
+                m.cell,
+            )
+        });
+        moves
+    }
+
+    /// Perfect play from the position, for as long as each move is cheap to prove.
+    pub fn continuation(&mut self) -> Result<Vec<Cell>, SolveError> {
+        let limits = self.allow(CONTINUATION_NODES + self.nodes() / 16);
+        let mut line = Vec::new();
+        let mut last = None;
+        while let parent = last.as_ref().unwrap_or(&self.root)
+            && parent.has_result()
+            && let Some(cell) = parent.witness
+            && let Ok(position) = parent.position.after(cell)
+        {
+            line.push(cell);
+            let mut child = self.look_up(position)?;
+            child.learn_from_parent(parent, cell);
+            _ = child.find_witness(self.search, limits);
+            last = Some(child);
+        }
+        Ok(line)
+    }
+}

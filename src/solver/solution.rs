@@ -1,0 +1,108 @@
+//! The solver's answer, and its JSON.
+
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use super::Value;
+use crate::game::{Cell, Game, Position, Shape, Side};
+
+/// A move and its value, whose distance counts the move itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MoveValue {
+    /// Where the stone goes.
+    pub cell: Cell,
+    /// What is proven about the game after it.
+    pub value: Value,
+}
+
+/// What ended a solve before it had answered the whole question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The time limit passed.
+    Time,
+    /// [`Monitor::cancel`](crate::Monitor::cancel) was called.
+    Cancelled,
+}
+
+/// All that a solve proved. It serializes as `linesum solve --json` prints it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The position that was solved.
+    pub position: Position,
+    /// Its result and distance.
+    pub value: Value,
+    /// A move that keeps the result: where the distance is known, a fastest win or a slowest loss.
+    /// `None` when the game is over or the result unknown.
+    pub best: Option<Cell>,
+    /// A line of perfect play that starts with `best`, as far as it is known.
+    pub continuation: Vec<Cell>,
+    /// Every legal move, best first, if the question asked for them.
+    pub moves: Option<Vec<MoveValue>>,
+    /// Why part of the question is unanswered, if it is.
+    pub stopped: Option<Limit>,
+    /// The positions visited.
+    pub nodes: u64,
+    /// The time taken.
+    pub elapsed: Duration,
+}
+
+/// A move in JSON: `{"name": "b2", "cell": 4}`, with its value's keys if it has one.
+#[derive(Serialize)]
+pub(crate) struct MoveJson {
+    name: String,
+    cell: usize,
+    #[serde(flatten)]
+    value: Option<Value>,
+}
+
+impl MoveJson {
+    pub fn new(shape: Shape, cell: Cell, value: Option<Value>) -> MoveJson {
+        MoveJson {
+            name: shape.cell_name(cell),
+            cell: cell.index(),
+            value,
+        }
+    }
+}
+
+impl Serialize for Solution {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            game: &'a Game,
+            position: String,
+            turn: Side,
+            over: bool,
+            #[serde(flatten)]
+            value: Value,
+            best: Option<MoveJson>,
+            continuation: Vec<MoveJson>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            moves: Option<Vec<MoveJson>>,
+            nodes: u64,
+            seconds: f64,
+        }
+
+        let game = self.position.game();
+        let bare = |cell| MoveJson::new(game.shape(), cell, None);
+        let valued = |m: &MoveValue| MoveJson::new(game.shape(), m.cell, Some(m.value));
+        Json {
+            game,
+            position: self.position.to_string(),
+            turn: self.position.turn(),
+            over: self.position.outcome().is_some(),
+            value: self.value,
+            best: self.best.map(bare),
+            continuation: self.continuation.iter().copied().map(bare).collect(),
+            moves: (self.moves.as_ref()).map(|moves| moves.iter().map(valued).collect()),
+            nodes: self.nodes,
+            seconds: self.elapsed.as_secs_f64(),
+        }
+        .serialize(serializer)
+    }
+}

@@ -1,0 +1,106 @@
+//! What is proven about a position or a move.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::game::{Outcome, Side};
+
+/// What is proven about perfect play from a position. Nothing in it is a guess.
+///
+/// In JSON it is the keys `result`, `plies` and, where only a bound is proven, `plies_at_most`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value(Proven);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Proven {
+    Nothing,
+    CannotWin(Side),
+    Draw,
+    WinsWithin(Side, u16),
+    WinsIn(Side, u16),
+}
+
+impl Value {
+    pub(crate) const UNKNOWN: Value = Value(Proven::Nothing);
+
+    /// A result with its exact distance, which a draw ignores.
+    pub(crate) fn exact(outcome: Outcome, plies: usize) -> Value {
+        Value(match outcome {
+            Outcome::Win(side) => Proven::WinsIn(side, plies as u16),
+            Outcome::Draw => Proven::Draw,
+        })
+    }
+
+    pub(crate) fn win_within(side: Side, plies: usize) -> Value {
+        Value(Proven::WinsWithin(side, plies as u16))
+    }
+
+    pub(crate) fn no_win_for(side: Side) -> Value {
+        Value(Proven::CannotWin(side))
+    }
+
+    /// The outcome of perfect play, or `None` where it is not proven.
+    pub fn result(self) -> Option<Outcome> {
+        match self.0 {
+            Proven::Nothing | Proven::CannotWin(_) => None,
+            Proven::Draw => Some(Outcome::Draw),
+            Proven::WinsWithin(side, _) | Proven::WinsIn(side, _) => Some(Outcome::Win(side)),
+        }
+    }
+
+    /// The exact number of moves left when the winner hurries and the loser delays. It is `None`
+    /// for a draw, and where it is not known.
+    pub fn plies(self) -> Option<usize> {
+        match self.0 {
+            Proven::WinsIn(_, plies) => Some(plies.into()),
+            _ => None,
+        }
+    }
+
+    /// A proven bound on the length of a win. It equals [`Value::plies`] where that is known.
+    pub fn plies_at_most(self) -> Option<usize> {
+        match self.0 {
+            Proven::WinsIn(_, plies) | Proven::WinsWithin(_, plies) => Some(plies.into()),
+            _ => None,
+        }
+    }
+
+    /// Whether it is proven that `side` cannot force a win. This can be known before the result is.
+    pub fn cannot_win(self, side: Side) -> bool {
+        self.0 == Proven::CannotWin(side) || self.result().is_some_and(|r| r != Outcome::Win(side))
+    }
+
+    /// The value of a move that leads to a position of this value: the same, one ply further off.
+    pub(crate) fn one_ply_earlier(self) -> Value {
+        Value(match self.0 {
+            Proven::WinsIn(side, plies) => Proven::WinsIn(side, plies + 1),
+            Proven::WinsWithin(side, plies) => Proven::WinsWithin(side, plies + 1),
+            timeless => timeless,
+        })
+    }
+
+    /// A key that is higher for the values that `side` prefers.
+    pub(crate) fn preference(self, side: Side) -> impl Ord + Copy + use<> {
+        match self.0 {
+            Proven::WinsIn(winner, plies) | Proven::WinsWithin(winner, plies) => {
+                let sign = if winner == side { 1 } else { -1 };
+                (3 * sign, -sign * i32::from(plies))
+            }
+            Proven::CannotWin(other) if other != side => (2, 0),
+            Proven::Draw => (1, 0),
+            Proven::Nothing => (0, 0),
+            Proven::CannotWin(_) => (-1, 0),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut keys = serializer.serialize_map(None)?;
+        keys.serialize_entry("result", self.result().map_or("unknown", Outcome::name))?;
+        keys.serialize_entry("plies", &self.plies())?;
+        if let Proven::WinsWithin(_, plies) = self.0 {
+            keys.serialize_entry("plies_at_most", &plies)?;
+        }
+        keys.end()
+    }
+}
