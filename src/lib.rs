@@ -7,7 +7,7 @@ mod solver;
 mod table;
 
 pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
-pub use notation::NotationError;
+pub use notation::{NotationError, Request, Setup};
 pub use solver::{
     Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Value,
 };

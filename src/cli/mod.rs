@@ -1,3 +1,158 @@
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+//! The command line: options in, text and JSON out.
+
+// Until every command has landed.
+#![allow(dead_code)]
+
+pub mod draw;
+pub mod interrupt;
+pub mod options;
+pub mod output;
+pub mod progress;
+mod solve;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use linesum::{GameError, Limit, NotationError, PositionError};
+
+/// Solves tic-tac-toe and its larger relatives exactly, and plays them perfectly.
+#[derive(Parser)]
+#[command(name = "linesum", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Prove a position's result, its distance and the best move
+    Solve(solve::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self) -> Result<Status> {
+        match self {
+            Command::Solve(args) => solve::run(args),
+            Command::Completions { shell } => completions(shell),
+        }
+    }
+}
+
+/// The exit status. Where several apply, the greatest is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// All that was asked for is done.
+    Done,
+    /// A limit came first.
+    Limited,
+    /// A file cannot be read or is damaged, or a batch has bad lines.
+    Failed,
+    /// The options or the position are bad.
+    Refused,
+    /// Ctrl-C came first.
+    Interrupted,
+}
+
+impl Status {
+    /// The number that the shell sees.
+    pub fn code(self) -> u8 {
+        match self {
+            Status::Done => 0,
+            Status::Failed => 1,
+            Status::Refused => 2,
+            Status::Limited => 3,
+            Status::Interrupted => 130,
+        }
+    }
+}
+
+impl From<Option<Limit>> for Status {
+    fn from(stopped: Option<Limit>) -> Status {
+        match stopped {
+            None => Status::Done,
+            Some(Limit::Cancelled) => Status::Interrupted,
+            Some(_) => Status::Limited,
+        }
+    }
+}
+
+/// An error in what was asked for, which ends the program with [`Status::Refused`]. The library's
+/// errors about games, positions and notation do so too; every other error is [`Status::Failed`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+/// Runs the command that the program's arguments name.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse_from(arguments());
+    let status = cli.command.run().unwrap_or_else(|error| {
+        if error.chain().any(is_closed_pipe) {
+            return Status::Done;
+        }
+        output::error(format_args!("{error:#}"));
+        match error.chain().any(is_refusal) {
+            true => Status::Refused,
+            false => Status::Failed,
+        }
+    });
+    status.code().into()
+}
+
+/// The program's arguments. A position that starts with a dash, as `-x-o-----` does, gets a byte
+/// order mark in front: it then looks like no option, and the reader passes over the mark.
+fn arguments() -> impl Iterator<Item = OsString> {
+    // Only `table` has a short option that is also a mark, and it takes no position.
+    let takes_positions = std::env::args_os()
+        .nth(1)
+        .is_some_and(|name| name != "table");
+    let is_position = move |text: &&str| {
+        let first_word = text.split(char::is_whitespace).next().unwrap_or_default();
+        let is_no_name = |c: char| !c.is_ascii_alphabetic() || "xoXO".contains(c);
+        takes_positions
+            && text.len() > 2
+            && text.starts_with('-')
+            && first_word.chars().all(is_no_name)
+    };
+    std::env::args_os().map(
+        move |argument| match argument.to_str().filter(is_position) {
+            Some(position) => format!("\u{feff}{position}").into(),
+            None => argument,
+        },
+    )
+}
+
+fn is_refusal(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.is::<Refusal>()
+        || error.is::<NotationError>()
+        || error.is::<GameError>()
+        || error.is::<PositionError>()
+}
+
+/// Whether the reader of the output has gone, as `head` does once it has enough.
+fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    let kind = match error.downcast_ref::<csv::Error>().map(csv::Error::kind) {
+        Some(csv::ErrorKind::Io(error)) => Some(error.kind()),
+        _ => (error.downcast_ref().map(io::Error::kind)).or_else(|| {
+            error
+                .downcast_ref()
+                .and_then(serde_json::Error::io_error_kind)
+        }),
+    };
+    kind == Some(io::ErrorKind::BrokenPipe)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
+    // The generator panics on a failed write, so it gets a buffer.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "linesum", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Status::Done)
 }

@@ -1,6 +1,12 @@
 //! Positions and moves as text.
 
+mod moves;
+mod request;
+mod setup;
 mod written;
+
+pub use request::Request;
+pub use setup::Setup;
 
 use crate::game::{GameError, PositionError};
 
@@ -17,4 +23,32 @@ pub enum NotationError {
     /// The position or move is against the rules.
     #[error(transparent)]
     Illegal(#[from] PositionError),
+    /// One move of a list cannot be read or played.
+    #[error("move {number}: {reason}")]
+    InList {
+        /// The move's place in the list, from 1.
+        number: usize,
+        /// What is wrong with it.
+        reason: Box<NotationError>,
+    },
+}
+
+/// Shorthand for an [`NotationError::Unreadable`] with a formatted message.
+macro_rules! unreadable {
+    ($($message:tt)*) => { $crate::notation::NotationError::Unreadable(format!($($message)*)) };
+}
+use unreadable;
+
+/// A user's text in backticks, cut short and with no control characters, for an error message.
+fn quote(text: &str) -> String {
+    const LONGEST: usize = 24;
+    let mut quoted = String::from("`");
+    for c in text.chars().take(LONGEST) {
+        match c.is_control() {
+            true => quoted.extend(c.escape_default()),
+            false => quoted.push(c),
+        }
+    }
+    quoted.extend(text.chars().nth(LONGEST).map(|_| '…'));
+    quoted + "`"
 }

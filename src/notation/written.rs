@@ -1,10 +1,8 @@
 //! The written form of a position, `xo./.x./..o`, and the names of cells.
 
 use std::fmt::{self, Write};
-use std::str::FromStr;
 
-use super::NotationError;
-use crate::game::{Cell, Game, Position, Rules, Shape, Side};
+use crate::game::{Cell, Position, Shape, Side};
 
 impl Shape {
     /// A cell's name: its column letter and its row from the top, then any further axes, as in
@@ -39,24 +37,5 @@ impl fmt::Display for Position {
             })?;
         }
         Ok(())
-    }
-}
-
-/// Reads a flat board, with the shortest side as `k` and no optional rules.
-impl FromStr for Position {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Position, NotationError> {
-        let rows: Vec<&str> = text.split('/').collect();
-        let shape = Shape::new(&[rows[0].len(), rows.len()])?;
-        let stone = |mark| match mark {
-            'x' => Ok(Some(Side::X)),
-            'o' => Ok(Some(Side::O)),
-            '.' => Ok(None),
-            _ => Err(NotationError::Unreadable(format!("`{mark}` is not a mark"))),
-        };
-        let cells: Result<Vec<_>, _> = rows.concat().chars().map(stone).collect();
-        let game = Game::new(shape, shape.default_k(), Rules::default())?;
-        Ok(Position::from_cells(&game, &cells?, None)?)
     }
 }

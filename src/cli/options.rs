@@ -1,0 +1,167 @@
+//! The options that commands share. Flatten them into a command's own.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use linesum::{Game, Position, Setup, Shape, Side, Solver};
+
+use super::interrupt;
+
+/// Which game is meant.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Game")]
+pub struct GameOptions {
+    /// The board, width first: 2 to 4 sides, up to 512 cells [default: the position's, else 3x3]
+    #[arg(short, long, value_name = "WxH[xD[xE]]")]
+    board: Option<Shape>,
+    /// How many in a row end the game [default: the shortest side]
+    #[arg(short = 'k', long, value_name = "K")]
+    in_a_row: Option<usize>,
+    /// Completing a line loses
+    #[arg(long)]
+    misere: bool,
+    /// Lines wrap on every axis
+    #[arg(long)]
+    torus: bool,
+    /// Stones fall along the last axis
+    #[arg(long)]
+    gravity: bool,
+    /// A known game, which the other options may vary: tictactoe, qubic, connect4 or gomoku
+    #[arg(long, value_name = "NAME", value_parser = Game::named)]
+    game: Option<Game>,
+}
+
+impl GameOptions {
+    /// What the options say. It equals the default setup if none was given.
+    pub fn setup(&self) -> Setup {
+        let mut setup = self.game.as_ref().map(Setup::from).unwrap_or_default();
+        setup.shape = self.board.or(setup.shape);
+        setup.k = self.in_a_row.or(setup.k);
+        setup.rules.misere |= self.misere;
+        setup.rules.torus |= self.torus;
+        setup.rules.gravity |= self.gravity;
+        setup
+    }
+
+    /// The game, for a command that takes no position.
+    pub fn game(&self) -> Result<Game> {
+        Ok(self.setup().empty()?.game().clone())
+    }
+
+    /// The position that an argument gives: none is the empty board, and `-` is standard input.
+    pub fn position(&self, argument: Option<&str>, turn: Option<Side>) -> Result<Position> {
+        let mut setup = self.setup();
+        setup.turn = turn;
+        Ok(match argument {
+            None => setup.empty()?,
+            Some("-") => setup.read(&read_stdin()?)?,
+            Some(text) => setup.read(text)?,
+        })
+    }
+}
+
+/// All of standard input, as the text of one position or one list of moves.
+pub fn read_stdin() -> Result<String> {
+    let mut text = String::new();
+    let read = io::stdin().read_to_string(&mut text);
+    read.context("cannot read standard input")?;
+    Ok(text)
+}
+
+/// What long work may use.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitOptions {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Stop after this long, and report what is proven
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub time_limit: Option<Duration>,
+    /// The most memory that the work may take, as in 512M or 4G [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<usize>,
+}
+
+impl LimitOptions {
+    /// The number of threads, at least one.
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// The memory bound in bytes.
+    pub fn memory(&self) -> usize {
+        self.memory.unwrap_or(Solver::DEFAULT_MEMORY)
+    }
+
+    /// A solver with these threads and this memory. The time limit belongs in each question.
+    pub fn solver(&self) -> Solver {
+        let threads = self.threads.map_or(0, usize::from);
+        Solver::new().threads(threads).memory(self.memory())
+    }
+}
+
+/// The limits, and a saved table to answer from.
+#[derive(Args, Clone, Debug)]
+pub struct SolverOptions {
+    #[command(flatten)]
+    pub limits: LimitOptions,
+}
+
+impl SolverOptions {
+    /// The solver that the options describe. Ctrl-C is left alone.
+    pub fn solver(&self) -> Result<Solver> {
+        Ok(self.limits.solver())
+    }
+
+    /// The solver that the options describe, which Ctrl-C stops through [`interrupt::monitor`].
+    pub fn interruptible_solver(&self) -> Result<Solver> {
+        Ok(self.solver()?.monitor(interrupt::monitor()))
+    }
+}
+
+/// A number that is not negative, and the unit after it in lower case.
+fn quantity(text: &str) -> Option<(f64, String)> {
+    let number = text.trim().trim_end_matches(char::is_alphabetic);
+    let unit = text.trim()[number.len()..].to_lowercase();
+    let number: f64 = number.trim().parse().ok()?;
+    (number >= 0.0).then_some((number, unit))
+}
+
+/// Reads a time in seconds, or with a unit: `1.5`, `200ms`, `10m`, `2h`.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let advice = "give a number of seconds, as in 30 or 0.5, or add a unit: ms, s, m or h";
+    let (number, unit) = quantity(text).ok_or(advice)?;
+    let scale = match unit.as_str() {
+        "ms" => 0.001,
+        "" | "s" | "sec" => 1.0,
+        "m" | "min" => 60.0,
+        "h" => 3600.0,
+        _ => return Err(advice.into()),
+    };
+    Ok(Duration::try_from_secs_f64(number * scale).unwrap_or(Duration::MAX))
+}
+
+/// Reads a size in bytes, or with a unit that is a power of 1024: `64K`, `512MB`, `1.5GiB`.
+fn bytes(text: &str) -> Result<usize, String> {
+    const LEAST: f64 = 1024.0 * 64.0;
+    let advice = "give a size such as 512M or 4G";
+    let (number, unit) = quantity(text).ok_or(advice)?;
+    let prefix = unit
+        .strip_suffix("ib")
+        .or(unit.strip_suffix('b'))
+        .unwrap_or(&unit);
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|&known| known == prefix);
+    let bytes = number * 1024f64.powi(power.ok_or(advice)? as i32);
+    match bytes >= LEAST {
+        true => Ok(bytes as usize),
+        false => Err(format!(
+            "the least is 64K, and a bare number counts bytes: {advice}"
+        )),
+    }
+}

@@ -1,0 +1,50 @@
+//! The two streams: results on standard output; notes and errors on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+/// Prints text for people. Its styles are dropped in a pipe and under `NO_COLOR`.
+pub fn text(text: impl Display) -> io::Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    stdout.write_all(text.to_string().as_bytes())?;
+    stdout.flush()
+}
+
+/// Prints a value as one line of JSON.
+pub fn json(value: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    io::stdout().write_all(&line)
+}
+
+/// Tells the user something that is not part of the result.
+pub fn note(message: impl Display) {
+    remark("note", Style::new().bold(), message);
+}
+
+/// Tells the user what went wrong.
+pub fn error(message: impl Display) {
+    remark("error", AnsiColor::Red.on_default().bold(), message);
+}
+
+fn remark(kind: &str, style: Style, message: impl Display) {
+    let line = format!("{style}{kind}:{style:#} {message}\n");
+    // With standard error closed there is nobody left to tell.
+    _ = anstream::stderr().write_all(line.as_bytes());
+}
+
+/// A count with its thousands apart, as in `255,168`.
+pub fn grouped(count: impl Display) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
