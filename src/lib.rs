@@ -2,12 +2,14 @@
 
 mod game;
 mod notation;
+mod play;
 mod search;
 mod solver;
 mod table;
 
 pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
 pub use notation::{NotationError, Request, Setup};
+pub use play::{Grade, Level, Opponent, Record, Reply, Review, ReviewedMove, UnknownLevel};
 pub use solver::{
     Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Value,
 };

@@ -1,0 +1,200 @@
+//! Judgement where there is no proof: a shallow search over threats and line weights.
+//!
+//! It only chooses between moves. Nothing that it finds is ever reported as a value.
+
+use std::cmp::Reverse;
+
+use fastrand::Rng;
+
+use super::Level;
+use super::clock::Clock;
+use super::weights::WeighedBoard;
+use crate::game::{Cell, Position};
+
+/// A win, far above any estimate. Each ply on the way to it costs `PLY`, which is too.
+const WIN: i64 = 1 << 56;
+const PLY: i64 = 1 << 40;
+/// How many of the most appealing moves are tried: first, and further down.
+const ROOT_WIDTH: usize = 24;
+const WIDTH: usize = 10;
+/// Lines and cells looked at, for each millisecond of the clock and at most. Counting work, rather
+/// than time alone, lets a seed repeat a game.
+const WORK_PER_MILLISECOND: u128 = 50_000;
+const MAX_WORK: u128 = 400_000_000;
+
+/// How far and how clearly a player sees.
+#[derive(Clone, Copy)]
+pub(super) struct Sight {
+    plies: usize,
+    /// Whether forced blocks are followed past the horizon.
+    follows_threats: bool,
+    /// The most by which a move is overrated, in percent of the heaviest cell's weight.
+    whim: i64,
+}
+
+impl Sight {
+    /// Enough to choose sensibly between moves that are already proven equal.
+    pub const GLANCE: Sight = Sight {
+        plies: 2,
+        follows_threats: true,
+        whim: 0,
+    };
+
+    pub fn of(level: Level) -> Sight {
+        let (plies, whim) = match level {
+            Level::Easy => (1, 400),
+            Level::Medium => (2, 250),
+            Level::Hard => (4, 150),
+            Level::Perfect => (usize::MAX, 0),
+        };
+        Sight {
+            plies,
+            follows_threats: level == Level::Perfect,
+            whim,
+        }
+    }
+}
+
+/// The work or the time ran out.
+struct Spent;
+
+struct Lookahead<'a> {
+    board: WeighedBoard<'a>,
+    misere: bool,
+    follows_threats: bool,
+    clock: Clock,
+    work_left: usize,
+}
+
+/// Narrows `moves` to those that look best. The first ply is searched however short the time.
+pub(super) fn keep_likeliest(
+    position: &Position,
+    moves: &mut Vec<Cell>,
+    sight: Sight,
+    clock: Clock,
+    rng: &mut Rng,
+) {
+    let work = (clock.total().as_millis() * WORK_PER_MILLISECOND).min(MAX_WORK);
+    let mut search = Lookahead {
+        board: WeighedBoard::new(position),
+        misere: position.game().rules().misere,
+        follows_threats: sight.follows_threats,
+        clock,
+        work_left: work as usize,
+    };
+    let mut whims = search.first_moves(moves, sight.whim, rng);
+    for plies in 1..=sight.plies.min(position.empty_count()) {
+        let Ok((score, best)) = search.best_of(&whims, plies) else {
+            break;
+        };
+        // Trying the best so far first makes the next pass cheaper.
+        whims.sort_by_key(|(cell, _)| !best.contains(cell));
+        *moves = best;
+        if score.abs() > WIN / 2 {
+            break;
+        }
+    }
+    moves.sort();
+}
+
+/// The block that the side to move must make, if it has to make one.
+pub(super) fn forced_block(position: &Position) -> Option<Cell> {
+    let (board, turn) = (WeighedBoard::new(position), position.turn());
+    let may_ignore = position.game().rules().misere || board.threat(turn).is_some();
+    board.threat(!turn).filter(|_| !may_ignore)
+}
+
+impl Lookahead<'_> {
+    /// The moves worth a look, each with the amount by which it is overrated.
+    fn first_moves(&self, moves: &[Cell], whim: i64, rng: &mut Rng) -> Vec<(Cell, i64)> {
+        let (board, mut moves) = (&self.board, moves.to_vec());
+        let threats = [board.turn(), !board.turn()].map(|side| board.threat(side));
+        rng.shuffle(&mut moves);
+        moves.sort_by_cached_key(|&cell| {
+            let is_urgent = !self.misere && threats.contains(&Some(cell));
+            let is_fatal = self.misere && board.completes(cell);
+            (!is_urgent, is_fatal, Reverse(board.appeal(cell)))
+        });
+        moves.truncate(ROOT_WIDTH);
+        let heaviest = moves.iter().map(|&cell| board.appeal(cell).abs()).max();
+        let most = heaviest.unwrap_or(0) * whim / 100;
+        moves.iter().map(|&c| (c, rng.i64(0..=most))).collect()
+    }
+
+    /// The best score, and every move that has it.
+    fn best_of(&mut self, moves: &[(Cell, i64)], plies: usize) -> Result<(i64, Vec<Cell>), Spent> {
+        let (mut best, mut cells) = (-2 * WIN, Vec::new());
+        for &(cell, whim) in moves {
+            // One below the best, so that a tie is told from a worse move.
+            let score = whim + self.score_move(cell, plies - 1, 1, best - whim - 1, 2 * WIN)?;
+            if score > best {
+                (best, cells) = (score, vec![cell]);
+            } else if score == best {
+                cells.push(cell);
+            }
+        }
+        Ok((best, cells))
+    }
+
+    /// The score of `cell` as the move at `ply`, with `plies` more to look at after it.
+    fn score_move(
+        &mut self,
+        cell: Cell,
+        plies: usize,
+        ply: i64,
+        alpha: i64,
+        beta: i64,
+    ) -> Result<i64, Spent> {
+        if self.board.completes(cell) {
+            let win = WIN - ply * PLY;
+            return Ok(if self.misere { -win } else { win });
+        }
+        self.board.play(cell);
+        let reply = self.negamax(plies, ply + 1, -beta, -alpha);
+        self.board.take_back(cell);
+        Ok(-reply?)
+    }
+
+    fn negamax(&mut self, plies: usize, ply: i64, mut alpha: i64, beta: i64) -> Result<i64, Spent> {
+        if ply > 2 || plies > 0 {
+            self.spend()?;
+        }
+        let turn = self.board.turn();
+        if !self.misere && (plies > 0 || self.follows_threats) {
+            if self.board.threat(turn).is_some() {
+                return Ok(WIN - ply * PLY);
+            }
+            // The first pass must stay too cheap to be interrupted.
+            if (ply > 2 || plies > 0)
+                && let Some(block) = self.board.threat(!turn)
+            {
+                let plies = plies - usize::from(!self.follows_threats);
+                return self.score_move(block, plies, ply, alpha, beta);
+            }
+        }
+        if plies == 0 {
+            return Ok(self.board.estimate());
+        }
+        let rank = |cell| (Reverse(self.board.appeal(cell)), cell);
+        let mut moves: Vec<_> = self.board.moves().map(rank).collect();
+        if moves.is_empty() {
+            return Ok(0);
+        }
+        moves.sort_unstable();
+        for (_, cell) in moves.into_iter().take(WIDTH) {
+            alpha = alpha.max(self.score_move(cell, plies - 1, ply, alpha, beta)?);
+            if alpha >= beta {
+                break;
+            }
+        }
+        Ok(alpha)
+    }
+
+    fn spend(&mut self) -> Result<(), Spent> {
+        self.work_left = self.work_left.checked_sub(self.board.size()).ok_or(Spent)?;
+        match self.clock.left().is_zero() {
+            true => Err(Spent),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The computer's choice of a move: proof first, then traps, then judgement, then chance.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::clock::Clock;
+use super::lookahead::{Sight, forced_block, keep_likeliest};
+use super::shortlist::Shortlist;
+use super::traps::keep_trickiest;
+use super::{Level, Record};
+use crate::game::{Cell, Outcome, Position, Side};
+use crate::solver::{MoveValue, SolveError, Solver, Value};
+
+// Shares of the thinking time, in percent.
+const TRAPS: u32 = 10;
+const JUDGEMENT: u32 = 25;
+const FORCED_MOVE: u32 = 40;
+
+/// A move that an [`Opponent`] chose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reply {
+    /// Where the stone goes.
+    pub cell: Cell,
+    /// What is proven about the game after it. The distance counts the move itself.
+    pub value: Value,
+    /// Whether it is proven that no other move has a better result. Below [`Level::Perfect`]
+    /// nothing is.
+    pub proven: bool,
+}
+
+/// A computer player.
+///
+/// ```
+/// use linesum::{Level, Opponent, Record, Solver};
+///
+/// let mut opponent = Opponent::new(Solver::new(), Level::Perfect, 7, Opponent::THINKING_TIME);
+/// let record = Record::new("x../.../...".parse()?);
+/// let reply = opponent.reply(&record)?.expect("the game is not over");
+/// assert_eq!((reply.cell.index(), reply.proven), (4, true));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Opponent {
+    solver: Solver,
+    level: Level,
+    seed: u64,
+    thinking_time: Duration,
+}
+
+impl Opponent {
+    /// The usual time allowed for a move.
+    pub const THINKING_TIME: Duration = Duration::from_secs(2);
+
+    /// An opponent that takes at most `thinking_time` for a move.
+    ///
+    /// The seed picks among equal moves. The same seed gives the same reply to the same position,
+    /// unless the time cuts a search short at another point.
+    pub fn new(solver: Solver, level: Level, seed: u64, thinking_time: Duration) -> Opponent {
+        Opponent {
+            solver,
+            level,
+            seed,
+            thinking_time,
+        }
+    }
+
+    /// Changes the level.
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
+    /// Changes the seed, as for a new game.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
+    /// The solver, with all that it has learned, for other questions about the game.
+    pub fn solver(&mut self) -> &mut Solver {
+        &mut self.solver
+    }
+
+    /// Chooses a move for the side to move, or `None` if the game is over.
+    pub fn reply(&mut self, record: &Record) -> Result<Option<Reply>, SolveError> {
+        self.choose(record, self.level)
+    }
+
+    /// The move that [`Level::Perfect`] would choose, whatever this opponent's level.
+    pub fn hint(&mut self, record: &Record) -> Result<Option<Reply>, SolveError> {
+        self.choose(record, Level::Perfect)
+    }
+
+    fn choose(&mut self, record: &Record, level: Level) -> Result<Option<Reply>, SolveError> {
+        let mut rng = self.dice(record.position());
+        let finalists = self.finalists(record, level, &mut rng)?;
+        Ok(rng.choice(finalists))
+    }
+
+    /// The moves between which only chance decides.
+    pub(super) fn finalists(
+        &mut self,
+        record: &Record,
+        level: Level,
+        rng: &mut Rng,
+    ) -> Result<Vec<Reply>, SolveError> {
+        let (position, clock) = (record.position(), Clock::start(self.thinking_time));
+        if position.outcome().is_some() {
+            return Ok(Vec::new());
+        }
+        let moves = match level {
+            Level::Perfect => self.best_moves(record, clock, rng)?,
+            _ => {
+                let mut cells = position.moves().collect();
+                keep_likeliest(position, &mut cells, Sight::of(level), clock, rng);
+                let value = Value::UNKNOWN;
+                let unproven = |cell| MoveValue { cell, value };
+                cells.into_iter().map(unproven).collect()
+            }
+        };
+        let reply = |MoveValue { cell, value }| Reply {
+            cell,
+            value,
+            proven: value.result().is_some(),
+        };
+        Ok(moves.into_iter().map(reply).collect())
+    }
+
+    fn best_moves(
+        &mut self,
+        record: &Record,
+        clock: Clock,
+        rng: &mut Rng,
+    ) -> Result<Vec<MoveValue>, SolveError> {
+        // A move that is known without a search can be returned here.
+        let position = record.position();
+        let block = forced_block(position);
+        let clock = block.map_or(clock, |_| clock.share(FORCED_MOVE));
+        let Shortlist {
+            mut moves,
+            cancelled,
+        } = Shortlist::new(&mut self.solver, position, clock)?;
+
+        let mut cells: Vec<Cell> = moves.iter().map(|m| m.cell).collect();
+        let is_drawn = (moves.iter()).all(|m| m.value.result() == Some(Outcome::Draw));
+        let is_timed = moves.iter().all(|m| m.value.plies().is_some());
+        let sight = if cells.len() == 1 || is_timed {
+            None
+        } else if is_drawn {
+            let time = clock.share(TRAPS);
+            let saw_all = keep_trickiest(&mut self.solver, position, &mut cells, time)?;
+            (!saw_all).then_some(Sight::GLANCE)
+        } else if cancelled {
+            Some(Sight::GLANCE)
+        } else {
+            Some(Sight::of(Level::Perfect))
+        };
+        if let Some(sight) = sight {
+            keep_likeliest(position, &mut cells, sight, clock.share(JUDGEMENT), rng);
+        }
+        moves.retain(|m| cells.contains(&m.cell));
+        Ok(moves)
+    }
+
+    /// Chance that depends on the seed and the stones alone, so that it survives an undo or a save.
+    fn dice(&self, position: &Position) -> Rng {
+        let words = [Side::X, Side::O].map(|side| position.stones(side).0);
+        let stir = |state: u64, &word: &u64| Rng::with_seed(state ^ word).u64(..);
+        Rng::with_seed(words.as_flattened().iter().fold(self.seed, stir))
+    }
+}

@@ -1,0 +1,85 @@
+//! The moves that the solver cannot tell apart in the time that it has.
+
+use super::clock::Clock;
+use super::worth::{Worth, is_exact};
+use crate::game::{Cell, Outcome, Position};
+use crate::solver::{Distance, Limit, MoveValue, Solution, SolveError, Solver, Value};
+
+// Shares of the thinking time, in percent. The first two are spent in full only on a position that
+// stays unsolved; the others are small, so that a proven answer comes promptly.
+const RESULT: u32 = 25;
+const REFUTATIONS: u32 = 45;
+const DISTANCE: u32 = 15;
+const EQUALS: u32 = 8;
+
+pub(super) struct Shortlist {
+    /// In reading order, and never empty. None of them is proven worse than any legal move.
+    pub moves: Vec<MoveValue>,
+    pub cancelled: bool,
+}
+
+impl Shortlist {
+    /// Draws up the list for a game that is not over.
+    pub fn new(
+        solver: &mut Solver,
+        position: &Position,
+        clock: Clock,
+    ) -> Result<Shortlist, SolveError> {
+        let mut cancelled = false;
+        let mut ask = |percent, distance, all_moves| {
+            let question = clock.share(percent).question();
+            let solution = solver.ask(position, question.distance(distance).all_moves(all_moves));
+            solution.inspect(|solution| cancelled |= solution.stopped == Some(Limit::Cancelled))
+        };
+
+        let mut known = ask(RESULT, Distance::Off, false)?;
+        if known.best.is_none() {
+            known = ask(REFUTATIONS, Distance::Off, true)?;
+        }
+        if known.best.is_some() && !is_exact(known.value) {
+            let hurried = ask(DISTANCE, Distance::Exact, false)?;
+            if hurried.best.is_some() {
+                known = hurried;
+            }
+        }
+
+        let value = known.value;
+        let valued = |cell| MoveValue { cell, value };
+        let mut moves = match known.best {
+            None => unrefuted(known),
+            Some(best) if is_exact(value) => {
+                let distance = value.plies().map_or(Distance::Off, |_| Distance::Exact);
+                let equals = equals(ask(EQUALS, distance, true)?, value);
+                equals.chain([best]).map(valued).collect()
+            }
+            // Any move that is proven to win makes progress, since the board fills.
+            Some(best) if value.result() == Some(Outcome::Win(position.turn())) => {
+                vec![valued(best)]
+            }
+            // Every move loses, and which holds out longest is not known.
+            Some(_) => position.moves().map(valued).collect(),
+        };
+        moves.sort_by_key(|m| m.cell);
+        moves.dedup();
+        Ok(Shortlist { moves, cancelled })
+    }
+}
+
+fn equals(solution: Solution, value: Value) -> impl Iterator<Item = Cell> {
+    let moves = solution.moves.into_iter().flatten();
+    moves.filter(move |m| m.value == value).map(|m| m.cell)
+}
+
+/// The moves of an unsolved position that are proven not to lose; failing those, the moves that
+/// are not proven to lose.
+fn unrefuted(solution: Solution) -> Vec<MoveValue> {
+    let turn = solution.position.turn();
+    let promise = |m: &MoveValue| {
+        let worth = Worth::of(m.value, turn);
+        (worth.floor.max(-1), worth.ceiling.min(0))
+    };
+    let mut moves = solution.moves.unwrap_or_default();
+    let most = moves.iter().map(promise).max();
+    moves.retain(|m| Some(promise(m)) == most);
+    moves
+}

@@ -1,0 +1,145 @@
+//! A board that estimates who stands better, by weighing the lines that each side can still fill.
+
+use crate::game::{Cell, Game, Position, Side};
+
+/// Each stone makes a line four times heavier, from this many cells short of complete.
+const NEAR: usize = 8;
+
+/// A line's signed sum, and the stone count that tells an open line from a blocked one.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    sum: i8,
+    stones: i8,
+}
+
+impl Tally {
+    fn is_open_to(self, side: Side) -> bool {
+        self.sum * side.sign() == self.stones
+    }
+}
+
+pub(super) struct WeighedBoard<'a> {
+    game: &'a Game,
+    turn: Side,
+    taken: Vec<bool>,
+    supports: Vec<Option<Cell>>,
+    tallies: Vec<Tally>,
+    /// The weight of an open line, by its stone count.
+    weights: Vec<i64>,
+    /// The weight of the lines open to X, less that of the lines open to O.
+    balance: i64,
+}
+
+impl<'a> WeighedBoard<'a> {
+    pub fn new(position: &'a Position) -> WeighedBoard<'a> {
+        let game = position.game();
+        let weight = |stones| stones as i64 + (1 << (2 * NEAR.saturating_sub(game.k() - stones)));
+        let mut board = WeighedBoard {
+            game,
+            turn: position.turn(),
+            taken: vec![false; game.shape().cell_count()],
+            supports: game.shape().cells().map(|c| game.support(c)).collect(),
+            tallies: vec![Tally::default(); game.lines().len()],
+            weights: (0..=game.k()).map(weight).collect(),
+            balance: 0,
+        };
+        for cell in game.shape().cells() {
+            if let Some(side) = position.stone(cell) {
+                board.change(cell, side, 1);
+            }
+        }
+        board
+    }
+
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
+    pub fn play(&mut self, cell: Cell) {
+        self.change(cell, self.turn, 1);
+        self.turn = !self.turn;
+    }
+
+    pub fn take_back(&mut self, cell: Cell) {
+        self.turn = !self.turn;
+        self.change(cell, self.turn, -1);
+    }
+
+    fn change(&mut self, cell: Cell, side: Side, stones: i8) {
+        self.taken[cell.index()] = stones > 0;
+        for &line in self.game.lines_through(cell) {
+            let before = self.tallies[usize::from(line)];
+            let after = Tally {
+                sum: before.sum + stones * side.sign(),
+                stones: before.stones + stones,
+            };
+            self.balance += self.signed_weight(after) - self.signed_weight(before);
+            self.tallies[usize::from(line)] = after;
+        }
+    }
+
+    fn signed_weight(&self, tally: Tally) -> i64 {
+        let sign = i64::from(tally.is_open_to(Side::X)) - i64::from(tally.is_open_to(Side::O));
+        sign * self.weights[tally.stones as usize]
+    }
+
+    /// How well the side to move stands. Under misère its own lines are a burden.
+    pub fn estimate(&self) -> i64 {
+        let lead = self.balance * i64::from(self.turn.sign());
+        if self.game.rules().misere {
+            -lead
+        } else {
+            lead
+        }
+    }
+
+    /// The work of one pass over the lines and cells.
+    pub fn size(&self) -> usize {
+        self.tallies.len() + self.taken.len()
+    }
+
+    fn is_playable(&self, cell: Cell) -> bool {
+        let is_taken = |cell: Cell| self.taken[cell.index()];
+        !is_taken(cell) && self.supports[cell.index()].is_none_or(is_taken)
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = Cell> {
+        (self.game.shape().cells()).filter(|&cell| self.is_playable(cell))
+    }
+
+    /// Whether the side to move would complete a line at `cell`.
+    pub fn completes(&self, cell: Cell) -> bool {
+        let one_short = self.one_short(self.turn);
+        self.through(cell).any(|tally| tally.sum == one_short)
+    }
+
+    /// A playable cell that would complete a line of `side`.
+    pub fn threat(&self, side: Side) -> Option<Cell> {
+        let one_short = self.one_short(side);
+        let lines = self.tallies.iter().enumerate();
+        let threats = lines.filter(|(_, tally)| tally.sum == one_short);
+        let mut cells = threats.flat_map(|(line, _)| self.game.line(line).iter().copied());
+        cells.find(|&cell| self.is_playable(cell))
+    }
+
+    fn one_short(&self, side: Side) -> i8 {
+        side.sign() * (self.game.k() - 1) as i8
+    }
+
+    /// How much an empty cell draws the eye of the side to move: the weight of the open lines
+    /// through it, of either side. Under misère the lightest cell is the most attractive.
+    pub fn appeal(&self, cell: Cell) -> i64 {
+        let open = (self.through(cell)).filter(|tally| tally.sum.abs() == tally.stones);
+        let weight: i64 = open.map(|tally| self.weights[tally.stones as usize]).sum();
+        if self.game.rules().misere {
+            -weight
+        } else {
+            weight
+        }
+    }
+
+    fn through(&self, cell: Cell) -> impl Iterator<Item = Tally> {
+        let lines = self.game.lines_through(cell).iter();
+        lines.map(|&line| self.tallies[usize::from(line)])
+    }
+}
