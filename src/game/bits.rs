@@ -19,6 +19,15 @@ impl<const N: usize> Bits<N> {
         Self::EMPTY.with(cell)
     }
 
+    /// The numbers from 0 up to, but without, `end`.
+    #[inline(always)]
+    pub fn below(end: usize) -> Self {
+        Bits(std::array::from_fn(|i| match end.saturating_sub(64 * i) {
+            bits @ 0..64 => (1 << bits) - 1,
+            _ => u64::MAX,
+        }))
+    }
+
     /// The word that holds a number. The remainder spares a bounds check.
     #[inline(always)]
     fn word(index: usize) -> usize {

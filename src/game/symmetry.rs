@@ -13,9 +13,20 @@ const MAX_MAPS: usize = 400;
 
 /// A permutation of the cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Symmetry(Vec<Cell>);
+pub(crate) struct Symmetry {
+    images: Vec<Cell>,
+    sources: Vec<Cell>,
+}
 
 impl Symmetry {
+    fn new(images: Vec<Cell>) -> Symmetry {
+        let mut sources = images.clone();
+        for (source, image) in images.iter().enumerate() {
+            sources[image.index()] = Cell::new(source);
+        }
+        Symmetry { images, sources }
+    }
+
     /// The map that moves each cell's coordinates as `change` does, if it stays on the board.
     fn from_fn(shape: Shape, change: impl Fn(&mut [usize; 4])) -> Option<Symmetry> {
         let image = |cell| {
@@ -27,18 +38,18 @@ impl Symmetry {
             .cells()
             .map(image)
             .collect::<Option<_>>()
-            .map(Symmetry)
+            .map(Symmetry::new)
     }
 
     #[inline(always)]
     pub fn apply(&self, cell: Cell) -> Cell {
-        self.0[cell.index()]
+        self.images[cell.index()]
     }
 
     /// The cell that [`Symmetry::apply`] takes to `image`.
+    #[inline(always)]
     pub fn undo(&self, image: Cell) -> Cell {
-        let source = self.0.iter().position(|&cell| cell == image);
-        source.map_or(image, Cell::new)
+        self.sources[image.index()]
     }
 
     pub fn apply_to_set<const N: usize>(&self, set: Bits<N>) -> Bits<N> {
@@ -46,7 +57,7 @@ impl Symmetry {
     }
 
     fn then(&self, next: &Symmetry) -> Symmetry {
-        Symmetry(self.0.iter().map(|&cell| next.apply(cell)).collect())
+        Symmetry::new(self.images.iter().map(|&cell| next.apply(cell)).collect())
     }
 }
 
@@ -102,7 +113,7 @@ fn group(game: &Game, proposals: Vec<Symmetry>) -> Vec<Symmetry> {
             && lines.iter().all(|&l| lines.contains(&map.apply_to_set(l)))
     };
     let mut generators = Vec::new();
-    let mut group = vec![Symmetry(game.shape().cells().collect())];
+    let mut group = vec![Symmetry::new(game.shape().cells().collect())];
     for proposal in proposals {
         if !group.contains(&proposal) && keeps_game(&proposal) {
             generators.push(proposal);

@@ -30,6 +30,18 @@ impl Score {
     }
 
     #[inline(always)]
+    pub fn is_win(self) -> bool {
+        self > Score::DRAW
+    }
+
+    /// Every goal asks whether one side, the *attacker*, wins in time: the side to move if the goal
+    /// is a win, and otherwise its opponent. This is the most stones that such a win may end with.
+    #[inline(always)]
+    pub fn deadline(self) -> usize {
+        self.max(self.denied()).last_stone()
+    }
+
+    #[inline(always)]
     pub fn next(self) -> Score {
         Score(self.0 + 1)
     }

@@ -16,7 +16,7 @@ pub use value::Value;
 
 use crate::game::Position;
 pub use crate::search::Monitor;
-use crate::search::{Limits, Search};
+use crate::search::{Limits, Resources, Search};
 use crate::table::{Table, TableError};
 
 /// How hard to look for the length of a win.
@@ -71,8 +71,7 @@ pub enum SolveError {
 
 /// Solves positions. It keeps what it learns, so reuse one for positions of the same game.
 pub struct Solver {
-    threads: usize,
-    memory: usize,
+    resources: Resources,
     monitor: Monitor,
     table: Option<Arc<Table>>,
     search: Option<Search>,
@@ -85,8 +84,7 @@ impl Solver {
     /// A solver that uses every core.
     pub fn new() -> Solver {
         Solver {
-            threads: 0,
-            memory: Solver::DEFAULT_MEMORY,
+            resources: Resources::with_memory(Solver::DEFAULT_MEMORY),
             monitor: Monitor::default(),
             table: None,
             search: None,
@@ -96,14 +94,14 @@ impl Solver {
     /// Sets the number of threads. Zero means one for each core.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Solver {
-        (self.threads, self.search) = (threads, None);
+        (self.resources.threads, self.search) = (threads, None);
         self
     }
 
     /// Bounds, in bytes, all the memory that grows with the work. Less is slower, never wrong.
     #[must_use]
     pub fn memory(mut self, bytes: usize) -> Solver {
-        (self.memory, self.search) = (bytes, None);
+        (self.resources.memory, self.search) = (bytes, None);
         self
     }
 
@@ -138,8 +136,9 @@ impl Solver {
         };
         self.search
             .take_if(|search| search.game() != position.game());
-        let search = (self.search)
-            .get_or_insert_with(|| Search::new(position.game(), self.threads, self.memory));
+        let search =
+            (self.search).get_or_insert_with(|| Search::new(position.game(), self.resources));
+        search.focus_on(position);
         let table = self.table.as_deref();
         let mut inquiry = Inquiry::new(search, table, limits, position, question.all_moves)?;
         let finished = inquiry.work(question.distance).is_ok();

@@ -1,0 +1,124 @@
+//! A game's lines and symmetries, laid out for the search.
+//!
+//! The search is compiled for a few widths, so that small boards do not pay for large ones: `C`
+//! words hold a set of cells, and `L` words a set of lines. `S` is the vector instruction set.
+
+use fearless_simd::Simd;
+
+use super::cache::Key;
+use super::sums::Sums;
+use super::techniques::Techniques;
+use crate::game::{Bits, Cell, Game, Rules, Symmetry};
+
+/// How many symmetries are applied side by side.
+const LANES: usize = 4;
+
+pub(super) struct Geometry<S, const C: usize, const L: usize> {
+    pub simd: S,
+    pub game: Game,
+    pub techniques: Techniques,
+    pub rules: Rules,
+    pub k: usize,
+    pub cell_count: usize,
+    /// How much higher the number of the cell below is, under gravity.
+    pub last_stride: usize,
+    pub line_cells: Vec<Bits<C>>,
+    pub cell_lines: Vec<Bits<L>>,
+    /// For each cell, 1 on the lines through it. Empty where adding it all would be wasteful.
+    pub incidence: Vec<Sums<L>>,
+    /// For each cell, the cell that a stone on it makes playable under gravity.
+    pub above: Vec<Bits<C>>,
+    /// Under gravity, the top cell of each column and every second cell below it.
+    pub even_depths: Bits<C>,
+    /// For each group of symmetries, each cell's images under them.
+    images: Vec<[u64; LANES]>,
+}
+
+impl<S: Simd, const C: usize, const L: usize> Geometry<S, C, L> {
+    /// Whether a move adds a whole incidence vector, or updates only the lines through its cell.
+    pub const IS_NARROW: bool = L <= 4;
+
+    pub fn new(simd: S, game: &Game, techniques: Techniques) -> Self {
+        let shape = game.shape();
+        let mut cell_lines = vec![Bits::EMPTY; shape.cell_count()];
+        let mut above = vec![Bits::EMPTY; shape.cell_count()];
+        for cell in shape.cells() {
+            for &line in game.lines_through(cell) {
+                cell_lines[cell.index()].insert_index(line.into());
+            }
+            if let Some(below) = game.support(cell) {
+                above[below.index()] = Bits::of(cell);
+            }
+        }
+        let maps = if techniques.symmetry {
+            game.symmetries()
+        } else {
+            &[]
+        };
+        let images = maps.chunks(LANES).flat_map(|maps| {
+            let image = move |cell, lane: usize| maps[lane.min(maps.len() - 1)].apply(cell);
+            (shape.cells()).map(move |cell| std::array::from_fn(|i| image(cell, i).index() as u64))
+        });
+        let is_even_depth = |cell: &Cell| (cell.index() / shape.last_stride()).is_multiple_of(2);
+        Geometry {
+            simd,
+            game: game.clone(),
+            techniques,
+            rules: game.rules(),
+            k: game.k(),
+            cell_count: shape.cell_count(),
+            last_stride: shape.last_stride(),
+            line_cells: game
+                .lines()
+                .map(|line| line.iter().copied().collect())
+                .collect(),
+            incidence: match Self::IS_NARROW {
+                true => cell_lines.iter().map(Sums::ones_at).collect(),
+                false => Vec::new(),
+            },
+            cell_lines,
+            above,
+            even_depths: shape.cells().filter(is_even_depth).collect(),
+            images: images.collect(),
+        }
+    }
+
+    /// The least image of a position under the symmetries, and the map that gives it.
+    ///
+    /// Exact under all rules: a symmetry keeps lines and gravity, so it keeps every score.
+    #[inline(always)]
+    pub fn canonical(&self, mine: Bits<C>, theirs: Bits<C>) -> (Key<C, C>, &Symmetry) {
+        let maps = self.game.symmetries();
+        let (mut least, mut map) = (Key(mine, theirs), 0);
+        // A lone mirror image is seldom met again once the opening is over.
+        if maps.len() > 2 || 4 * (mine | theirs).len() <= self.cell_count {
+            for (group, images) in self.images.chunks_exact(self.cell_count).enumerate() {
+                let my_images = Self::images_of(mine, images);
+                if my_images
+                    .iter()
+                    .fold(false, |any, image| any | (*image <= least.0))
+                {
+                    let their_images = Self::images_of(theirs, images);
+                    for lane in 0..LANES {
+                        let image = Key(my_images[lane], their_images[lane]);
+                        if image < least {
+                            (least, map) = (image, group * LANES + lane);
+                        }
+                    }
+                }
+            }
+        }
+        (least, &maps[map])
+    }
+
+    #[inline(always)]
+    fn images_of(set: Bits<C>, images: &[[u64; LANES]]) -> [Bits<C>; LANES] {
+        let mut sets = [Bits::EMPTY; LANES];
+        for cell in set.indices() {
+            for (set, &image) in sets.iter_mut().zip(&images[cell]) {
+                set.insert_index(image as usize);
+            }
+        }
+        sets
+    }
+}

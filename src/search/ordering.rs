@@ -1,0 +1,107 @@
+//! The order in which moves are tried. It changes how long a search takes, never its answer.
+
+use fearless_simd::Simd;
+
+use super::board::Board;
+use super::knob;
+use crate::game::{Bits, Cell};
+
+/// What a live line is worth to a move on it, by its gap: 2, 3, 4, and wider.
+pub(super) type Weights = [u32; 4];
+
+/// Moves that come out best first.
+pub(super) struct Moves<const C: usize> {
+    /// Each move's priority, above nine bits that rank lower cells higher.
+    ranked: [[u32; 64]; C],
+    len: usize,
+}
+
+const CELL_BITS: u32 = 9;
+const CELL_MASK: u32 = (1 << CELL_BITS) - 1;
+
+impl<const C: usize> Moves<C> {
+    #[inline(always)]
+    pub fn by(cells: Bits<C>, priority: impl Fn(Cell) -> u32) -> Self {
+        let mut moves = Moves {
+            ranked: [[0; 64]; C],
+            len: 0,
+        };
+        for cell in cells.cells() {
+            let rank = (priority(cell) + 1) << CELL_BITS | (CELL_MASK - cell.index() as u32);
+            moves.ranked.as_flattened_mut()[moves.len] = rank;
+            moves.len += 1;
+        }
+        moves
+    }
+
+    /// Puts a move back, to come out after all that have not been put off.
+    #[inline(always)]
+    pub fn put_off(&mut self, cell: Cell) {
+        self.ranked.as_flattened_mut()[self.len] = CELL_MASK - cell.index() as u32;
+        self.len += 1;
+    }
+}
+
+impl<const C: usize> Iterator for Moves<C> {
+    type Item = Cell;
+
+    /// A selection rather than a sort, because the first move often settles the node.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell> {
+        let ranked = &mut self.ranked.as_flattened_mut()[..self.len];
+        let best = ranked.iter().copied().max()?;
+        let last = ranked[self.len - 1];
+        for rank in ranked {
+            *rank = if *rank == best { last } else { *rank };
+        }
+        self.len -= 1;
+        Some(Cell::new((CELL_MASK - (best & CELL_MASK)) as usize))
+    }
+}
+
+impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+    /// Moves by the weight of the lines that they advance or block, as befits the game.
+    #[inline(always)]
+    pub fn ordered(&self, cells: Bits<C>, attacking: bool) -> Moves<C> {
+        let rules = self.geometry.rules;
+        if rules.misere {
+            let weight = self.weigher([8, 4, 2, 1], [8, 4, 2, 1]);
+            return Moves::by(
+                cells,
+                #[inline(always)]
+                |cell| (1 << 16) - weight(cell),
+            );
+        }
+        let w = |i: usize, d: [u32; 4]| std::array::from_fn(|j| knob(i + j, d[j] as u64) as u32);
+        let (mine, theirs) = match (rules.gravity, attacking) {
+            (true, _) => (w(0, [32, 8, 2, 1]), w(4, [8, 4, 2, 1])),
+            (false, true) => (w(8, [16, 8, 4, 2]), w(12, [8, 4, 2, 1])),
+            (false, false) => (w(16, [8, 4, 2, 1]), w(20, [16, 8, 4, 2])),
+        };
+        Moves::by(cells, self.weigher(mine, theirs))
+    }
+
+    /// A function that sums the weights of the live lines through a cell.
+    #[inline(always)]
+    pub fn weigher(&self, mine: Weights, theirs: Weights) -> impl Fn(Cell) -> u32 {
+        let (my_weight, their_weight) = (self.my_weigher(mine), self.passed().my_weigher(theirs));
+        #[inline(always)]
+        move |cell| my_weight(cell) + their_weight(cell)
+    }
+
+    /// A function that sums the weights of my live lines through a cell.
+    #[inline(always)]
+    pub fn my_weigher(self, weights: Weights) -> impl Fn(Cell) -> u32 {
+        let near = self.my_lines_within(2);
+        let (three, four) = (self.my_lines_with_gap(3), self.my_lines_with_gap(4));
+        let classes = [near, three, four, self.my_lines - near - three - four];
+        let cell_lines = &self.geometry.cell_lines[..];
+        #[inline(always)]
+        move |cell| {
+            let lines = cell_lines[cell.index()];
+            (0..4)
+                .map(|i| weights[i] * (lines & classes[i]).len() as u32)
+                .sum()
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What one look at the line sums decides: wins in one, forced blocks and double threats.
+
+use fearless_simd::Simd;
+
+use super::board::Board;
+use super::score::Score;
+use crate::game::{Bits, Cell};
+
+pub(super) enum Tactics<const C: usize> {
+    /// A move that reaches the goal, or the certainty that none does.
+    Decided(Option<Cell>),
+    /// If any move reaches the goal, one of these does. None of them ends the game.
+    Open(Bits<C>),
+}
+
+impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+    /// Exact under all rules: each case spells out the next two plies. Under gravity only playable
+    /// cells count, and under misère a threat is a cell to avoid.
+    #[inline(always)]
+    pub fn tactics(&self, goal: Score) -> Tactics<C> {
+        let (stones, playable) = (self.stone_count(), self.playable());
+        let win_in = |plies| match stones + plies <= self.geometry.cell_count {
+            true => Score::win_at(stones + plies),
+            false => Score::DRAW,
+        };
+        let settle =
+            |score, moves: Bits<C>| Tactics::Decided(moves.first().filter(|_| score >= goal));
+        let completing = self.my_threats() & playable;
+
+        let (safe, best, worst) = if self.geometry.rules.misere {
+            if completing == playable {
+                return settle(-win_in(1), playable);
+            }
+            (playable - completing, win_in(2), -win_in(3))
+        } else {
+            if !completing.is_empty() {
+                return settle(win_in(1), completing);
+            }
+            let threats = self.their_threats();
+            let blocks = threats & playable;
+            let candidates = if blocks.is_empty() { playable } else { blocks };
+            let safe = candidates - self.cells_under(threats - playable);
+            if safe.is_empty() || blocks.len() > 1 {
+                return settle(-win_in(2), candidates);
+            }
+            (safe, win_in(3), -win_in(4))
+        };
+        if best < goal || worst >= goal {
+            settle(worst, safe)
+        } else {
+            Tactics::Open(safe)
+        }
+    }
+
+    #[inline(always)]
+    fn cells_under(&self, cells: Bits<C>) -> Bits<C> {
+        let mut under = Bits::EMPTY;
+        let stride = self.geometry.last_stride;
+        for index in cells.indices() {
+            under.insert_index(index + stride);
+        }
+        under
+    }
+}

@@ -1,0 +1,96 @@
+//! One thread's part in a search, and the caches that all threads share.
+
+use fearless_simd::Simd;
+
+use super::board::Board;
+use super::cache::Cache;
+use super::crew::{Crew, Meter};
+use super::forcing::Forcing;
+use super::geometry::Geometry;
+use super::pairing::Pairing;
+use crate::game::Bits;
+
+/// What the three searches remember.
+pub(super) struct Caches<const C: usize, const L: usize> {
+    /// Bounds on scores, by both sides' stones.
+    pub negamax: Cache<C, C, 0>,
+    /// Proof costs, by both sides' stones.
+    pub attack: Cache<C, C, C>,
+    /// Zones of defences, by the cells and lines that are left, so that many positions share one.
+    pub breaker: Cache<C, L, C>,
+}
+
+impl<const C: usize, const L: usize> Caches<C, L> {
+    pub const fn new() -> Self {
+        Caches {
+            negamax: Cache::new(),
+            attack: Cache::new(),
+            breaker: Cache::new(),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.negamax.bytes() + self.attack.bytes() + self.breaker.bytes()
+    }
+
+    /// Grows the caches that are filling up. Old and new tables together stay within `memory`.
+    pub fn make_room(&mut self, memory: usize) {
+        // Taking only part of what is spare leaves the other caches room to grow.
+        let spare = |caches: &Self| memory.saturating_sub(caches.bytes()) / 4 * 3;
+        self.negamax.grow_if_crowded(spare(self));
+        self.breaker.grow_if_crowded(spare(self));
+        self.attack.grow_if_crowded(spare(self));
+    }
+}
+
+pub(super) struct Worker<'a, S, const C: usize, const L: usize> {
+    pub geometry: &'a Geometry<S, C, L>,
+    pub caches: &'a Caches<C, L>,
+    pub meter: Meter<'a>,
+    pub forcing: Forcing,
+    pub pairing: Pairing,
+}
+
+impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
+    pub fn new(
+        geometry: &'a Geometry<S, C, L>,
+        caches: &'a Caches<C, L>,
+        crew: &'a Crew<'a>,
+    ) -> Self {
+        // Nodes cost more on wider boards, and limits should be noticed as promptly.
+        let poll_interval = (512 / (C * L)).max(1) as u64;
+        Worker {
+            geometry,
+            caches,
+            meter: Meter::new(crew, poll_interval),
+            forcing: Forcing::new(),
+            pairing: Pairing::default(),
+        }
+    }
+
+    /// Looks for a forcing sequence, counting the work.
+    #[inline(always)]
+    pub fn force(&mut self, board: &Board<S, C, L>, plies: usize) -> Option<Bits<C>> {
+        let zone = self.forcing.find(board, plies);
+        self.meter.nodes += self.forcing.steps;
+        zone
+    }
+
+    /// Looks for a pairing, counting the work.
+    #[inline(always)]
+    pub fn pair(&mut self, board: &Board<S, C, L>, spare: Bits<C>) -> Option<Bits<C>> {
+        let zone = self.pairing.find(board, spare);
+        self.meter.nodes += self.pairing.steps;
+        zone
+    }
+
+    /// The defences that a forcing sequence with this zone leaves open.
+    #[inline(always)]
+    pub fn zone_or_all(&self, zone: Bits<C>) -> Bits<C> {
+        if self.geometry.techniques.zones {
+            zone
+        } else {
+            Bits::below(self.geometry.cell_count)
+        }
+    }
+}
