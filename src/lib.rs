@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod container;
 mod game;
 mod notation;
 mod play;
@@ -7,6 +8,7 @@ mod search;
 mod solver;
 mod table;
 
+pub use container::FileError;
 pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
 pub use notation::{NotationError, Request, Setup};
 pub use play::{Grade, Level, Opponent, Record, Reply, Review, ReviewedMove, UnknownLevel};

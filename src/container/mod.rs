@@ -1,0 +1,45 @@
+//! The file that holds a table, a proof or a checkpoint: numbered blocks, each compressed and
+//! checksummed on its own. It knows nothing of what the blocks mean. `docs/tables.md` gives the bytes.
+
+mod codec;
+mod error;
+mod layout;
+mod reader;
+mod writer;
+
+pub(crate) use codec::{decode, encode};
+pub use error::FileError;
+pub(crate) use reader::Reader;
+pub(crate) use writer::{Destination, Packed};
+
+/// The format version that this release writes, and the newest that it reads.
+pub(crate) const VERSION: u16 = 1;
+
+/// The most bytes that one block may hold before compression.
+pub(crate) const MAX_BLOCK: usize = 16 << 20;
+
+/// What a file's blocks hold. The numbers are part of the format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Table = 1,
+    Proof = 2,
+    Checkpoint = 3,
+}
+
+impl Kind {
+    fn from_tag(tag: u16) -> Option<Kind> {
+        let mut kinds = [Kind::Table, Kind::Proof, Kind::Checkpoint].into_iter();
+        kinds.find(|&kind| kind as u16 == tag)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Table => "table",
+            Kind::Proof => "proof",
+            Kind::Checkpoint => "checkpoint",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
