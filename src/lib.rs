@@ -6,6 +6,7 @@ mod notation;
 mod play;
 mod search;
 mod solver;
+mod stats;
 mod table;
 
 pub use container::FileError;
@@ -16,7 +17,10 @@ pub use solver::{
     Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Value,
 };
 
-pub use table::{Table, TableError};
+pub use stats::{ByOutcome, GameCount, PlyStats, PositionCounts, Stats};
+pub use table::{
+    Budget, BudgetError, Estimate, Export, ExportFormat, Table, TableError, TableInfo, TableKind,
+};
 
 #[cfg(test)]
 mod testing;

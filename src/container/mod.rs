@@ -10,7 +10,7 @@ mod writer;
 pub(crate) use codec::{decode, encode};
 pub use error::FileError;
 pub(crate) use reader::Reader;
-pub(crate) use writer::{Destination, Packed};
+pub(crate) use writer::Destination;
 
 /// The format version that this release writes, and the newest that it reads.
 pub(crate) const VERSION: u16 = 1;

@@ -136,6 +136,18 @@ impl Reader {
 
     /// A block's bytes, for a value that borrows from them: see [`decode`].
     pub fn block_bytes(&self, number: usize) -> Result<Vec<u8>, FileError> {
+        let (stored, length) = self.stored(number)?;
+        let bytes = zstd::bulk::decompress(&stored, length).ok();
+        (bytes.filter(|bytes| bytes.len() == length)).ok_or_else(|| self.malformed(number))
+    }
+
+    /// Checks every block's checksum, without decompressing any.
+    pub fn check_sums(&self) -> Result<(), FileError> {
+        (0..self.blocks.len()).try_for_each(|number| self.stored(number).map(drop))
+    }
+
+    /// A block as the file holds it, and its length once decompressed.
+    fn stored(&self, number: usize) -> Result<(Cow<'static, [u8]>, usize), FileError> {
         let Some(&(start, record)) = self.blocks.get(number) else {
             return Err(self.damaged(format!("block {number} is missing")));
         };
@@ -143,9 +155,7 @@ impl Reader {
         if crc32fast::hash(&stored) != record.checksum {
             return Err(self.damaged(format!("block {number} fails its checksum")));
         }
-        let length = record.length as usize;
-        let bytes = zstd::bulk::decompress(&stored, length).ok();
-        (bytes.filter(|bytes| bytes.len() == length)).ok_or_else(|| self.malformed(number))
+        Ok((stored, record.length as usize))
     }
 
     /// The error for content that passes its checksum and still makes no sense.

@@ -1,0 +1,82 @@
+//! A position's value in one byte.
+
+use super::pattern::MAX_STONES;
+use crate::game::{Outcome, Side};
+use crate::solver::Value;
+
+/// What a position is worth to the side to move, who prefers higher entries: a loss in `n` plies
+/// is `1 + n`, a draw is 128 and a win in `n` is `255 - n`. The numbers are part of the format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry(pub u8);
+
+impl Entry {
+    /// No game reaches the position.
+    pub const ABSENT: Entry = Entry(0);
+    /// The last move completed a line and won.
+    pub const LOST: Entry = Entry(1);
+    /// Also stands for any position without a line, until it is solved.
+    pub const DRAW: Entry = Entry(128);
+    /// The last move completed a line and lost, under misère.
+    pub const WON: Entry = Entry(255);
+
+    #[inline(always)]
+    pub fn is_reached(self) -> bool {
+        self != Entry::ABSENT
+    }
+
+    #[inline(always)]
+    pub fn has_line(self) -> bool {
+        self == Entry::LOST || self == Entry::WON
+    }
+
+    /// Whether the position is reached and has no line, so that play goes on if a cell is empty.
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        Entry::LOST < self && self < Entry::WON
+    }
+
+    /// The worth of the move that leads here, to the side that plays it.
+    #[inline(always)]
+    pub fn one_ply_earlier(self) -> Entry {
+        Entry(match self.0 {
+            ..128 => 255 - self.0,
+            128 => 128,
+            _ => 255 - self.0 + 2,
+        })
+    }
+
+    pub fn outcome(self, turn: Side) -> Outcome {
+        match self.0 {
+            ..128 => Outcome::Win(!turn),
+            128 => Outcome::Draw,
+            _ => Outcome::Win(turn),
+        }
+    }
+
+    /// The moves left in a win or a loss.
+    pub fn plies(self) -> Option<usize> {
+        match self.0 {
+            0 | 128 => None,
+            1..128 => Some(usize::from(self.0 - 1)),
+            _ => Some(usize::from(255 - self.0)),
+        }
+    }
+
+    /// The value of a position that is reached.
+    pub fn value(self, turn: Side) -> Value {
+        Value::exact(self.outcome(turn), self.plies().unwrap_or(0))
+    }
+
+    /// Whether a game can end as this entry says, from a position with this many stones.
+    pub fn is_possible(self, stones: usize, cells: usize, misere: bool) -> bool {
+        self.plies().is_none_or(|plies| {
+            let (moves_last, wins) = (plies % 2 == 1, self > Entry::DRAW);
+            stones + plies <= cells.min(MAX_STONES) && (moves_last == wins) != misere
+        })
+    }
+}
+
+/// The side to move after this many plies of a game that X started.
+pub(crate) fn turn_at(ply: usize) -> Side {
+    [Side::X, Side::O][ply % 2]
+}

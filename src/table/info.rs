@@ -1,0 +1,67 @@
+//! What a saved file holds, and its JSON.
+
+use serde::{Serialize, Serializer};
+
+use crate::game::{Game, Position, Side};
+use crate::solver::Value;
+
+/// Which positions a saved file answers for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum TableKind {
+    /// Every reachable position of its game.
+    #[serde(rename = "table")]
+    Complete,
+}
+
+/// A description of a saved file. It serializes as `linesum table info --json` prints it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TableInfo {
+    /// Which positions the file answers for.
+    pub kind: TableKind,
+    /// The position from which they are reached: in a complete table, the empty board.
+    pub position: Position,
+    /// That position's result and distance.
+    pub value: Value,
+    /// How many positions the file answers for, with X first.
+    pub positions: u64,
+    /// How many of them it stores. Symmetry gives the rest.
+    pub entries: u64,
+    /// The version of the file's format.
+    pub format_version: u16,
+    /// The file's size.
+    pub bytes: u64,
+}
+
+impl Serialize for TableInfo {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            game: &'a Game,
+            kind: TableKind,
+            position: String,
+            turn: Side,
+            #[serde(flatten)]
+            value: Value,
+            positions: u64,
+            entries: u64,
+            format_version: u16,
+            bytes: u64,
+        }
+
+        Json {
+            game: self.position.game(),
+            kind: self.kind,
+            position: self.position.to_string(),
+            turn: self.position.turn(),
+            value: self.value,
+            positions: self.positions,
+            entries: self.entries,
+            format_version: self.format_version,
+            bytes: self.bytes,
+        }
+        .serialize(serializer)
+    }
+}

@@ -1,0 +1,243 @@
+//! A complete table on disk, read a block at a time.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::{self, Header};
+use super::entry::Entry;
+use super::geometry::Geometry;
+use super::group::Group;
+use super::pattern::{Pattern, Shuffle};
+use crate::container::{FileError, Reader};
+use crate::game::{Cell, CellSet, Position};
+
+/// The most memory that decoded blocks take.
+const CACHE_BYTES: usize = 32 << 20;
+
+/// The order of a file: by ply, then by occupied cells, then by pattern.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    stones: usize,
+    occupied: CellSet,
+    pattern: Pattern,
+}
+
+impl Key {
+    fn new(occupied: CellSet, pattern: Pattern) -> Key {
+        let stones = occupied.len();
+        Key {
+            stones,
+            occupied,
+            pattern,
+        }
+    }
+}
+
+/// Groups in order. The first and the last may be parts of groups.
+type Block = Arc<[Arc<Group>]>;
+
+pub(super) struct Store {
+    pub file: Reader,
+    pub geometry: Geometry,
+    pub positions: u64,
+    pub entries: u64,
+    starts: Vec<Key>,
+}
+
+/// The blocks that were read last.
+pub(super) struct Cache {
+    capacity: usize,
+    held: Mutex<Held>,
+}
+
+#[derive(Default)]
+struct Held {
+    blocks: FxHashMap<usize, Block>,
+    /// Each block's number and bytes, oldest first.
+    order: VecDeque<(usize, usize)>,
+    bytes: usize,
+}
+
+/// A move from the positions of a group, and the stored group that it leads to.
+pub(super) struct Successor {
+    pub cell: Cell,
+    group: Option<Arc<Group>>,
+    shuffle: Shuffle,
+}
+
+impl Successor {
+    #[inline(always)]
+    pub fn entry(&self, pattern: Pattern) -> Entry {
+        let entry = |group: &Arc<Group>| group.entry(self.shuffle.apply(pattern));
+        self.group.as_ref().map_or(Entry::ABSENT, entry)
+    }
+}
+
+impl Store {
+    pub fn new(file: Reader) -> Result<Store, FileError> {
+        let header: Header = file.header()?;
+        let malformed = || file.damaged("its header is malformed");
+        let geometry = Geometry::with_maps(file.game(), &header.maps).ok_or_else(malformed)?;
+        let starts = (header.starts.iter())
+            .map(|(words, pattern)| Some(Key::new(words.cells(file.game())?, *pattern)))
+            .collect::<Option<Vec<_>>>()
+            .filter(|starts| starts.len() == file.block_count())
+            .filter(|starts| starts.first() == Some(&Key::new(CellSet::EMPTY, 0)))
+            .filter(|starts| starts.is_sorted_by(|a, b| a < b))
+            .ok_or_else(malformed)?;
+        Ok(Store {
+            file,
+            geometry,
+            positions: header.positions,
+            entries: header.entries,
+            starts,
+        })
+    }
+
+    pub fn entry(&self, position: &Position, cache: &Cache) -> Result<Entry, FileError> {
+        let Some((occupied, pattern)) = self.geometry.locate(position) else {
+            return Ok(Entry::ABSENT);
+        };
+        let number = self.block_of(Key::new(occupied, pattern));
+        let block = self.block(number, cache)?;
+        let entry = find(&block, occupied).map_or(Entry::ABSENT, |group| group.entry(pattern));
+        let game = position.game();
+        let is_possible = entry.is_possible(
+            occupied.len(),
+            game.shape().cell_count(),
+            game.rules().misere,
+        );
+        let has_line = position.completed_lines().next().is_some();
+        match !entry.is_reached() || is_possible && entry.has_line() == has_line {
+            true => Ok(entry),
+            false => Err(self.file.malformed(number)),
+        }
+    }
+
+    /// The whole groups that start in a block.
+    pub fn groups_from(&self, number: usize, cache: &Cache) -> Result<Vec<Arc<Group>>, FileError> {
+        let block = self.block(number, cache)?;
+        let continued = usize::from(self.starts[number].pattern != 0);
+        let mut groups = block[continued..].to_vec();
+        if let Some(last) = groups.last_mut() {
+            *last = self.completed(last, number, cache)?;
+        }
+        Ok(groups)
+    }
+
+    /// Every move from a group.
+    pub fn successors(&self, group: &Group, cache: &Cache) -> Result<Vec<Successor>, FileError> {
+        if !group.entries.iter().any(|entry| entry.is_open()) {
+            return Ok(Vec::new());
+        } else if group.occupied.len() == super::pattern::MAX_STONES
+            && self.geometry.playable(group.occupied).next().is_some()
+        {
+            return Err(self.file.damaged("its games outlast its last ply"));
+        }
+        let links = self.geometry.children(group.occupied);
+        let successors = links.map(|link| {
+            let number = self.block_of(Key::new(link.other, 0));
+            let block = self.block(number, cache)?;
+            let first = find(&block, link.other);
+            Ok(Successor {
+                cell: link.cell,
+                group: first
+                    .map(|first| self.completed(first, number, cache))
+                    .transpose()?,
+                shuffle: link.to_child(group.occupied, group.entries.len()),
+            })
+        });
+        successors.collect()
+    }
+
+    /// A group that starts in block `number`, with whatever parts of it the next blocks hold.
+    fn completed(
+        &self,
+        first: &Arc<Group>,
+        number: usize,
+        cache: &Cache,
+    ) -> Result<Arc<Group>, FileError> {
+        let rest: Vec<Block> = (number + 1..self.starts.len())
+            .take_while(|&next| self.starts[next].occupied == first.occupied)
+            .map(|next| self.block(next, cache))
+            .collect::<Result<_, _>>()?;
+        if rest.is_empty() {
+            return Ok(first.clone());
+        }
+        let parts = std::iter::once(first).chain(rest.iter().map(|block| &block[0]));
+        let whole = blocks::join(&parts.map(|part| &**part).collect::<Vec<_>>());
+        whole
+            .map(Arc::new)
+            .ok_or_else(|| self.file.malformed(number))
+    }
+
+    fn block_of(&self, key: Key) -> usize {
+        // The first block starts at the least key of all.
+        self.starts.partition_point(|start| *start <= key) - 1
+    }
+
+    fn block(&self, number: usize, cache: &Cache) -> Result<Block, FileError> {
+        if let Some(block) = cache.get(number) {
+            return Ok(block);
+        }
+        let groups = blocks::read(&self.file.block_bytes(number)?, self.file.game())
+            .filter(|groups| self.belong_in(groups, number))
+            .ok_or_else(|| self.file.malformed(number))?;
+        let block: Block = groups.into_iter().map(Arc::new).collect();
+        cache.insert(number, &block);
+        Ok(block)
+    }
+
+    /// Whether a look-up that follows the header will find these groups in this block.
+    fn belong_in(&self, groups: &[Group], number: usize) -> bool {
+        let (Some(first), Some(last)) = (groups.first(), groups.last()) else {
+            return false;
+        };
+        let start = self.starts[number];
+        let end = Key::new(last.occupied, last.pattern(last.entries.len() - 1));
+        first.occupied == start.occupied
+            && (start.pattern == 0 || start.pattern == first.pattern(0))
+            && groups
+                .iter()
+                .all(|group| group.occupied.len() == start.stones)
+            && groups.is_sorted_by(|a, b| a.occupied < b.occupied)
+            && self.starts.get(number + 1).is_none_or(|&next| end < next)
+    }
+}
+
+fn find(block: &Block, occupied: CellSet) -> Option<&Arc<Group>> {
+    let index = block.binary_search_by(|group| group.occupied.cmp(&occupied));
+    index.ok().map(|index| &block[index])
+}
+
+impl Cache {
+    /// A cache that takes at most half of `memory`.
+    pub fn within(memory: usize) -> Cache {
+        Cache {
+            capacity: CACHE_BYTES.min(memory / 2),
+            held: Mutex::default(),
+        }
+    }
+
+    fn get(&self, number: usize) -> Option<Block> {
+        let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        held.blocks.get(&number).cloned()
+    }
+
+    fn insert(&self, number: usize, block: &Block) {
+        let bytes = block.iter().map(|group| group.bytes()).sum();
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        if held.blocks.insert(number, block.clone()).is_none() {
+            held.order.push_back((number, bytes));
+            held.bytes += bytes;
+        }
+        while held.bytes > self.capacity
+            && let Some((oldest, bytes)) = held.order.pop_front()
+        {
+            held.blocks.remove(&oldest);
+            held.bytes -= bytes;
+        }
+    }
+}

@@ -1,0 +1,301 @@
+//! Every position of a game: found ply by ply going forward, then solved going backward.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::budget::{BudgetError, Meter};
+use super::entry::{Entry, turn_at};
+use super::geometry::Geometry;
+use super::group::{Group, Patterns};
+use super::pattern::{MAX_STONES, Pattern, Ranking, Shuffle};
+use crate::game::{CellSet, Game, Position, Side};
+
+/// The memory that finding a group takes for a while: a hash set's slack, and a sorted copy.
+pub(super) const DISCOVERY_BYTES: usize = 3 * size_of::<CellSet>();
+
+/// How many moves between groups are followed before their duplicates are dropped.
+const DISCOVERY_BATCH: usize = 1 << 15;
+
+/// The positions that games started by X reach, reduced by symmetry.
+pub(crate) struct Sweep {
+    geometry: Geometry,
+    /// The groups of each ply so far, in order of their cells.
+    plies: Vec<Vec<Group>>,
+}
+
+/// The moves from the positions of one group to those of a group of the next ply.
+pub(crate) struct Arrival<'a> {
+    /// The parent's place among the groups of its ply.
+    pub index: usize,
+    parent: &'a Group,
+    shuffle: Shuffle,
+}
+
+impl Arrival<'_> {
+    /// The patterns that the moves lead to, with repeats.
+    fn patterns(&self) -> impl Iterator<Item = Pattern> {
+        let open = self.parent.slots().filter(|(_, entry)| entry.is_open());
+        open.map(|(pattern, _)| self.shuffle.apply(pattern))
+    }
+
+    /// Calls `carry` with what each slot of the parent holds, unless that is nothing, and the slot
+    /// of `child` that its move leads to.
+    #[inline(always)]
+    pub fn follow<T: Copy + Default + PartialEq>(
+        &self,
+        held: &[T],
+        child: &Group,
+        mut carry: impl FnMut(T, usize),
+    ) {
+        for ((pattern, _), &amount) in self.parent.slots().zip(held) {
+            if amount != T::default()
+                && let Some(slot) = child.slot(self.shuffle.apply(pattern))
+            {
+                carry(amount, slot);
+            }
+        }
+    }
+}
+
+impl Sweep {
+    /// Starts with the empty board.
+    pub fn new(game: &Game) -> Sweep {
+        let empty = Group {
+            occupied: CellSet::EMPTY,
+            patterns: Patterns::Listed([0].into()),
+            entries: [Entry::DRAW].into(),
+        };
+        Sweep {
+            geometry: Geometry::new(game),
+            plies: vec![vec![empty]],
+        }
+    }
+
+    /// Every position of a game, with its value.
+    pub(super) fn solved(game: &Game, meter: &Meter) -> Result<Sweep, BudgetError> {
+        let mut sweep = Sweep::new(game);
+        while !sweep.is_complete() {
+            sweep.extend(meter)?;
+        }
+        sweep.solve(meter)?;
+        Ok(sweep)
+    }
+
+    #[cfg(test)]
+    pub fn plies_mut(&mut self) -> &mut [Vec<Group>] {
+        &mut self.plies
+    }
+
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    pub fn plies(&self) -> &[Vec<Group>] {
+        &self.plies
+    }
+
+    pub fn entry(&self, position: &Position) -> Entry {
+        let find = |(occupied, pattern)| {
+            let (_, group) = find(self.plies.get(position.stone_count())?, occupied)?;
+            Some(group.entry(pattern))
+        };
+        self.geometry
+            .locate(position)
+            .and_then(find)
+            .unwrap_or(Entry::ABSENT)
+    }
+
+    /// Whether every game has ended by the last ply found.
+    pub fn is_complete(&self) -> bool {
+        let is_full = self.plies.len() > self.geometry.game().shape().cell_count();
+        is_full || !self.last_ply().iter().any(goes_on)
+    }
+
+    fn last_ply(&self) -> &[Group] {
+        &self.plies[self.plies.len() - 1]
+    }
+
+    /// Finds the positions of the next ply, and which of them have a line.
+    pub fn extend(&mut self, meter: &Meter) -> Result<(), BudgetError> {
+        if self.plies.len() > MAX_STONES {
+            return Err(BudgetError::TooLong(self.geometry.game().clone()));
+        }
+        let occupancies = self.next_occupancies(meter)?;
+        let reach = |&occupied: &CellSet| {
+            let group = self.reach(occupied);
+            meter.claim(group.bytes())?;
+            meter.advance(group.entries.len()).map(|()| group)
+        };
+        let groups = try_map(&occupancies, reach)?;
+        meter.release(occupancies.len() * DISCOVERY_BYTES);
+        self.plies.push(groups);
+        Ok(())
+    }
+
+    fn next_occupancies(&self, meter: &Meter) -> Result<Vec<CellSet>, BudgetError> {
+        let mut found = FxHashSet::default();
+        let cells = self.geometry.game().shape().cell_count();
+        for parents in self.last_ply().chunks(DISCOVERY_BATCH / cells) {
+            let links = (parents.par_iter().filter(|parent| goes_on(parent)))
+                .flat_map_iter(|parent| self.geometry.children(parent.occupied));
+            let fresh = links
+                .map(|link| link.other)
+                .filter(|cells| !found.contains(cells));
+            let before = found.len();
+            for cells in fresh.collect_vec_list().into_iter().flatten() {
+                found.insert(cells);
+            }
+            meter.claim((found.len() - before) * DISCOVERY_BYTES)?;
+            meter.advance(0)?;
+        }
+        let mut occupancies: Vec<_> = found.into_iter().collect();
+        occupancies.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(occupancies)
+    }
+
+    /// The moves that lead to the group with these cells from the ply before it.
+    pub fn arrivals(&self, occupied: CellSet) -> impl Iterator<Item = Arrival<'_>> {
+        let parents = &self.plies[occupied.len() - 1];
+        self.geometry.parents(occupied).filter_map(move |link| {
+            let (index, parent) = find(parents, link.other)?;
+            let shuffle = link.to_self(occupied, parent.entries.len());
+            Some(Arrival {
+                index,
+                parent,
+                shuffle,
+            })
+        })
+    }
+
+    /// The group with these cells, in whichever form is smaller.
+    fn reach(&self, occupied: CellSet) -> Group {
+        let arrivals: Vec<_> = self.arrivals(occupied).collect();
+        let most: usize = arrivals
+            .iter()
+            .map(|arrival| arrival.parent.entries.len())
+            .sum();
+        let is_worth_ranking = |ranking: &Ranking, reached: usize| {
+            ranking.count() <= reached * Group::LISTED_SLOT_BYTES
+        };
+        let stones = occupied.len();
+        let mut group = match Ranking::of(stones).filter(|r| is_worth_ranking(r, most)) {
+            Some(ranking) => {
+                let group = ranked(occupied, ranking, &arrivals);
+                match is_worth_ranking(ranking, group.reached_count()) {
+                    true => group,
+                    false => listed(occupied, group.reached().map(|(p, _)| p).collect()),
+                }
+            }
+            None => {
+                let mut patterns: Vec<_> = arrivals.iter().flat_map(Arrival::patterns).collect();
+                patterns.sort_unstable();
+                patterns.dedup();
+                listed(occupied, patterns)
+            }
+        };
+        // Only the side that has just moved can have a line.
+        let flip = if turn_at(stones) == Side::O {
+            0
+        } else {
+            Pattern::MAX
+        };
+        let (lines, ending) = (self.geometry.lines_within(occupied), self.geometry.ending());
+        let settle = |(pattern, entry): (Pattern, Entry)| {
+            let missing = !(pattern ^ flip);
+            let has_line = lines
+                .iter()
+                .fold(false, |any, line| any | (line & missing == 0));
+            if has_line & entry.is_reached() {
+                ending
+            } else {
+                entry
+            }
+        };
+        if !lines.is_empty() {
+            group.entries = group.slots().map(settle).collect();
+        }
+        group
+    }
+
+    /// Gives every position its value. The sweep must be complete.
+    pub fn solve(&mut self, meter: &Meter) -> Result<(), BudgetError> {
+        for ply in (1..self.plies.len()).rev() {
+            let (earlier, later) = self.plies.split_at_mut(ply);
+            earlier[ply - 1].par_iter_mut().try_for_each(|group| {
+                back_up(&self.geometry, group, &later[0]);
+                meter.advance(group.entries.len())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Maps `items` in parallel, in order, without the copy that collecting results would make.
+pub(crate) fn try_map<T: Sync, U: Send>(
+    items: &[T],
+    job: impl Fn(&T) -> Result<U, BudgetError> + Sync,
+) -> Result<Vec<U>, BudgetError> {
+    let mut results = Vec::with_capacity(items.len());
+    for batch in items.chunks(1 << 14) {
+        results.extend(batch.par_iter().map(&job).collect::<Result<Vec<U>, _>>()?);
+    }
+    Ok(results)
+}
+
+fn goes_on(group: &Group) -> bool {
+    group.entries.iter().any(|entry| entry.is_open())
+}
+
+fn find(groups: &[Group], occupied: CellSet) -> Option<(usize, &Group)> {
+    let index = groups
+        .binary_search_by(|group| group.occupied.0.cmp(&occupied.0))
+        .ok()?;
+    Some((index, &groups[index]))
+}
+
+fn ranked(occupied: CellSet, ranking: &'static Ranking, arrivals: &[Arrival]) -> Group {
+    let mut entries = vec![Entry::ABSENT; ranking.count()];
+    for arrival in arrivals {
+        for pattern in arrival.patterns() {
+            entries[ranking.rank(pattern)] = Entry::DRAW;
+        }
+    }
+    Group {
+        occupied,
+        patterns: Patterns::Ranked {
+            ranking,
+            skipped: 0,
+        },
+        entries: entries.into(),
+    }
+}
+
+fn listed(occupied: CellSet, patterns: Vec<Pattern>) -> Group {
+    Group {
+        occupied,
+        entries: vec![Entry::DRAW; patterns.len()].into(),
+        // A copy, because shrinking a long list in place would scatter the heap.
+        patterns: Patterns::Listed(patterns.as_slice().into()),
+    }
+}
+
+/// Negamax, one ply deep: a position is worth what its worst successor is to the opponent.
+fn back_up(geometry: &Geometry, group: &mut Group, children: &[Group]) {
+    let open = group.slots().filter(|(_, entry)| entry.is_open());
+    let open: Vec<Pattern> = open.map(|(pattern, _)| pattern).collect();
+    if open.is_empty() {
+        return;
+    }
+    let mut worst = vec![Entry::WON; open.len()];
+    for link in geometry.children(group.occupied) {
+        let (_, child) = find(children, link.other).expect("the forward pass followed this move");
+        let shuffle = link.to_child(group.occupied, open.len());
+        for (worst, &pattern) in worst.iter_mut().zip(&open) {
+            *worst = child.entry(shuffle.apply(pattern)).min(*worst);
+        }
+    }
+    let entries = group.entries.iter_mut().filter(|entry| entry.is_open());
+    for (entry, worst) in entries.zip(worst) {
+        *entry = worst.one_ply_earlier();
+    }
+}
