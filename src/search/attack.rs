@@ -9,12 +9,11 @@
 //! sequence or by another such position. Any other cost proves nothing. It rests on forcing
 //! sequences and dominance, so it holds neither under gravity nor under misère.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
 use super::cache::{Entry, Key};
 use super::crew::claim_on;
 use super::knob;
+use super::lanes::Lanes;
 use super::limits::Halted;
 use super::ordering::Moves;
 use super::worker::Worker;
@@ -36,7 +35,7 @@ struct Child<const C: usize> {
     handicap: Cost,
 }
 
-impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
+impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     /// The cached cost of a position, with the winning move or the replies still open.
     #[inline(always)]
     pub fn recall(&self, key: &Key<C, C>, defending: bool) -> Option<(Cost, Bits<C>)> {
@@ -92,7 +91,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
         board: &Board<'a, S, C, L>,
         limit: Cost,
     ) -> Result<(Cost, Option<Cell>), Halted> {
-        board.geometry.simd.vectorize(
+        board.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;
@@ -185,7 +184,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
 
     /// Searches against the side to move until it is lost or the cost passes `limit`.
     pub fn defend(&mut self, board: &Board<'a, S, C, L>, limit: Cost) -> Result<Cost, Halted> {
-        board.geometry.simd.vectorize(
+        board.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;

@@ -1,9 +1,8 @@
 //! The signed-sum board, as the side to move sees it.
 
-use fearless_simd::Simd;
-
 use super::cache::Key;
 use super::geometry::Geometry;
+use super::lanes::Lanes;
 use super::sums::Sums;
 use crate::game::{Bits, Cell, Position, Symmetry};
 
@@ -25,7 +24,7 @@ pub(super) struct Board<'a, S, const C: usize, const L: usize> {
     supported: Bits<C>,
 }
 
-impl<'a, S: Simd, const C: usize, const L: usize> Board<'a, S, C, L> {
+impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     pub fn new(geometry: &'a Geometry<S, C, L>, position: &Position) -> Self {
         let stones = |side| position.stones(side).resized();
         Self::with_stones(geometry, stones(position.turn()), stones(!position.turn()))
@@ -72,7 +71,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Board<'a, S, C, L> {
     /// The same stones, with the other side to move.
     #[inline(always)]
     pub fn passed(mut self) -> Self {
-        self.sums.negate(self.geometry.simd);
+        self.sums.negate(self.geometry.lanes);
         std::mem::swap(&mut self.my_lines, &mut self.their_lines);
         std::mem::swap(&mut self.mine, &mut self.theirs);
         self
@@ -100,7 +99,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Board<'a, S, C, L> {
         self.free = self.free.without(cell);
         if Geometry::<S, C, L>::IS_NARROW {
             self.sums
-                .add(geometry.simd, &geometry.incidence[cell.index()], sign);
+                .add(geometry.lanes, &geometry.incidence[cell.index()], sign);
         } else {
             for &line in geometry.game.lines_through(cell) {
                 self.sums.add_at(line.into(), sign);
@@ -132,27 +131,27 @@ impl<'a, S: Simd, const C: usize, const L: usize> Board<'a, S, C, L> {
     #[inline(always)]
     pub fn my_lines_with_gap(&self, gap: usize) -> Bits<L> {
         self.sums
-            .equal(self.geometry.simd, self.my_lines, self.sum_at_gap(gap))
+            .equal(self.geometry.lanes, self.my_lines, self.sum_at_gap(gap))
     }
 
     #[inline(always)]
     pub fn their_lines_with_gap(&self, gap: usize) -> Bits<L> {
         self.sums
-            .equal(self.geometry.simd, self.their_lines, -self.sum_at_gap(gap))
+            .equal(self.geometry.lanes, self.their_lines, -self.sum_at_gap(gap))
     }
 
     /// My live lines that this many moves could complete.
     #[inline(always)]
     pub fn my_lines_within(&self, moves: usize) -> Bits<L> {
         self.sums
-            .at_least(self.geometry.simd, self.my_lines, self.sum_at_gap(moves))
+            .at_least(self.geometry.lanes, self.my_lines, self.sum_at_gap(moves))
     }
 
     /// Their live lines that this many moves could complete.
     #[inline(always)]
     pub fn their_lines_within(&self, moves: usize) -> Bits<L> {
         self.sums.at_most(
-            self.geometry.simd,
+            self.geometry.lanes,
             self.their_lines,
             -self.sum_at_gap(moves),
         )

@@ -9,12 +9,11 @@
 //! every other cell. So one reply answers all of Maker's moves outside its zone, and only the moves
 //! inside every zone found so far are left to try.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
 use super::cache::{Entry, Key};
 use super::crew::claim_on;
 use super::knob;
+use super::lanes::Lanes;
 use super::limits::Halted;
 use super::ordering::{Moves, Weights};
 use super::worker::Worker;
@@ -43,31 +42,35 @@ fn weights(i: usize, d: Weights) -> Weights {
     std::array::from_fn(|j| knob(i + j, d[j] as u64) as u32)
 }
 
-impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
+impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     /// A defence against Maker, who is to move on a [one-sided](Board::one_sided) board. It prefers
     /// to leave out the cells in `spare`.
-    #[inline(always)]
     pub fn hold(
         &mut self,
         mut board: Board<'a, S, C, L>,
         effort: Effort,
         spare: Bits<C>,
     ) -> Result<Defence<C>, Halted> {
-        let mut zone = Bits::EMPTY;
-        board.reduce(
+        self.geometry.lanes.enabled(
             #[inline(always)]
-            |[a, b]| zone = zone.with(a).with(b),
-        );
-        if !board.my_lines_within(1).is_empty() {
-            return Ok(None);
-        }
-        while let Some(part) = board.split_off_component() {
-            match self.hold_component(&part, effort, spare)? {
-                Some(cells) => zone |= cells,
-                None => return Ok(None),
-            }
-        }
-        Ok(Some(zone))
+            || {
+                let mut zone = Bits::EMPTY;
+                board.reduce(
+                    #[inline(always)]
+                    |[a, b]| zone = zone.with(a).with(b),
+                );
+                if !board.my_lines_within(1).is_empty() {
+                    return Ok(None);
+                }
+                while let Some(part) = board.split_off_component() {
+                    match self.hold_component(&part, effort, spare)? {
+                        Some(cells) => zone |= cells,
+                        None => return Ok(None),
+                    }
+                }
+                Ok(Some(zone))
+            },
+        )
     }
 
     pub fn hold_component(
@@ -76,7 +79,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
         effort: Effort,
         spare: Bits<C>,
     ) -> Result<Defence<C>, Halted> {
-        board.geometry.simd.vectorize(
+        board.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;
@@ -203,56 +206,60 @@ impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
 
     /// Breaker's move on a board that is still seen from Maker's side, and the cells that the
     /// defence uses, that move among them.
-    #[inline(always)]
     pub fn reply(
         &mut self,
         board: &Board<'a, S, C, L>,
         effort: Effort,
         spare: Bits<C>,
     ) -> Result<Option<(Cell, Bits<C>)>, Halted> {
-        let threats = board.my_threats();
-        let mut candidates = match threats.len() {
-            0 => board.free,
-            1 => threats,
-            _ => return Ok(None),
-        };
-        if knob(41, 1) == 1
-            && threats.is_empty()
-            && let Some(zone) = self.force(board, usize::MAX)
-        {
-            candidates &= zone;
-        }
-        let mut replies = [Cell::default(); 16];
-        let mut count = 0;
-        let looks = (effort.width as usize + knob(42, 1) as usize).min(replies.len());
-        for cell in Moves::by(
-            board.undominated(candidates),
-            board.my_weigher(weights(37, [8, 4, 2, 1])),
+        self.geometry.lanes.enabled(
+            #[inline(always)]
+            || {
+                let threats = board.my_threats();
+                let mut candidates = match threats.len() {
+                    0 => board.free,
+                    1 => threats,
+                    _ => return Ok(None),
+                };
+                if knob(41, 1) == 1
+                    && threats.is_empty()
+                    && let Some(zone) = self.force(board, usize::MAX)
+                {
+                    candidates &= zone;
+                }
+                let mut replies = [Cell::default(); 16];
+                let mut count = 0;
+                let looks = (effort.width as usize + knob(42, 1) as usize).min(replies.len());
+                for cell in Moves::by(
+                    board.undominated(candidates),
+                    board.my_weigher(weights(37, [8, 4, 2, 1])),
+                )
+                .take(looks)
+                {
+                    replies[count] = cell;
+                    count += 1;
+                }
+                // A reply that holds at a glance is far cheaper than the best one searched.
+                let glances = replies[..count].iter().map(|&cell| (cell, 0));
+                let searches = replies[..count]
+                    .iter()
+                    .take(effort.width as usize)
+                    .map(|&cell| (cell, effort.width));
+                for (cell, width) in glances.chain(searches) {
+                    let mut next = *board;
+                    next.concede(cell);
+                    if let Some(zone) = self.hold(next, Effort { width, ..effort }, spare)? {
+                        return Ok(Some((cell, zone.with(cell))));
+                    }
+                }
+                Ok(None)
+            },
         )
-        .take(looks)
-        {
-            replies[count] = cell;
-            count += 1;
-        }
-        // A reply that holds at a glance is far cheaper than the best one searched.
-        let glances = replies[..count].iter().map(|&cell| (cell, 0));
-        let searches = replies[..count]
-            .iter()
-            .take(effort.width as usize)
-            .map(|&cell| (cell, effort.width));
-        for (cell, width) in glances.chain(searches) {
-            let mut next = *board;
-            next.concede(cell);
-            if let Some(zone) = self.hold(next, Effort { width, ..effort }, spare)? {
-                return Ok(Some((cell, zone.with(cell))));
-            }
-        }
-        Ok(None)
     }
 }
 
 /// One free cell from each orbit of the symmetries that map Maker's lines onto themselves.
-fn distinct_moves<S: Simd, const C: usize, const L: usize>(board: &Board<S, C, L>) -> Bits<C> {
+fn distinct_moves<S: Lanes, const C: usize, const L: usize>(board: &Board<S, C, L>) -> Bits<C> {
     let mut moves = board.free;
     let needs = || {
         board

@@ -24,18 +24,18 @@ const VERSION_STEP: u64 = 1 << 37;
 pub(super) struct Key<const A: usize, const B: usize>(pub Bits<A>, pub Bits<B>);
 
 impl<const A: usize, const B: usize> Key<A, B> {
+    /// A hash to which zero words add nothing, so that it is the same at every width.
     #[inline(always)]
     pub fn digest(&self) -> u64 {
-        let mix = |hash: u64, &word: &u64| {
-            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+        let mix = |word: u64, factor: u64| {
+            let product = u128::from(word) * u128::from(factor);
             (product >> 64) as u64 ^ product as u64
         };
-        let hash = self.0.0.iter().fold(0x243f_6a88_85a3_08d3, mix);
-        self.1
-            .0
-            .iter()
-            .fold(hash, mix)
-            .wrapping_mul(0xd6e8_feb8_6659_fd93)
+        let a =
+            (self.0.0.iter().rev()).fold(0, |hash, word| mix(hash ^ word, 0x9e37_79b9_7f4a_7c15));
+        let b =
+            (self.1.0.iter().rev()).fold(0, |hash, word| mix(hash ^ word, 0xa076_1d64_78bd_642f));
+        (a ^ b).wrapping_mul(0xd6e8_feb8_6659_fd93)
     }
 }
 
@@ -159,12 +159,13 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
 
     /// Grows if more than a quarter of the slots are in use, taking at most `spare` new bytes.
     pub fn grow_if_crowded(&mut self, spare: usize) {
-        const FIRST_BYTES: usize = 32 << 10;
+        const FIRST_BUCKETS: usize = 256;
         let sample = self.words().iter().step_by(Self::SLOT).take(256);
         let slots = sample.len();
         let used = sample.filter(|head| head.load(Relaxed) != 0).count();
         if 4 * used >= slots {
-            self.grow_to((4 * self.bytes()).max(FIRST_BYTES).min(spare));
+            let buckets = (4 * self.buckets).max(FIRST_BUCKETS);
+            self.grow_to((buckets * Self::BUCKET * size_of::<u64>()).min(spare));
         }
     }
 

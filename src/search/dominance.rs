@@ -8,12 +8,11 @@
 //! that they complete here avoids both cells, so they complete it there. This needs cells to be
 //! interchangeable and stones to help, so it holds neither under gravity nor under misère.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
+use super::lanes::Lanes;
 use crate::game::{Bits, Cell};
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// The other cells among `candidates` that dominate `cell`.
     #[inline(always)]
     pub fn dominators(&self, cell: Cell, candidates: Bits<C>) -> Bits<C> {

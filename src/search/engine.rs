@@ -8,7 +8,7 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::Simd;
+use super::lanes::Lanes;
 use rayon::ThreadPool;
 
 use super::attack::{HOPELESS, WON};
@@ -60,10 +60,14 @@ pub(super) struct Engine<S, const C: usize, const L: usize> {
     focus: Bits<C>,
 }
 
-impl<S: Simd, const C: usize, const L: usize> Engine<S, C, L> {
-    pub fn new(simd: S, game: &Game, resources: Resources) -> Self {
+impl<S: Lanes, const C: usize, const L: usize> Engine<S, C, L> {
+    pub fn boxed(lanes: S, game: &Game, resources: Resources) -> Box<dyn AnyEngine> {
+        Box::new(Self::new(lanes, game, resources))
+    }
+
+    pub fn new(lanes: S, game: &Game, resources: Resources) -> Self {
         Engine {
-            geometry: Geometry::new(simd, game, resources.techniques),
+            geometry: Geometry::new(lanes, game, resources.techniques),
             caches: Caches::new(),
             resources,
             pool: OnceLock::new(),
@@ -182,7 +186,7 @@ impl<S: Simd, const C: usize, const L: usize> Engine<S, C, L> {
     }
 }
 
-impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
+impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     pub fn apply(
         &mut self,
         method: Method,
@@ -210,7 +214,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
     }
 }
 
-impl<S: Simd, const C: usize, const L: usize> AnyEngine for Engine<S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> AnyEngine for Engine<S, C, L> {
     fn game(&self) -> &Game {
         &self.geometry.game
     }

@@ -8,11 +8,10 @@
 //! the attacker's lines holds such a cell, the attacker cannot win. This needs gravity, and fails
 //! under misère, where the defender might complete a line on the way.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
+use super::lanes::Lanes;
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Whether following up keeps me, moving first, from every line.
     #[inline(always)]
     pub fn is_followed_up(&self) -> bool {

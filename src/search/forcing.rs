@@ -10,10 +10,9 @@
 //! has one more stone outside the zone, and also if he has fewer. The stone neither blocks the
 //! sequence nor interrupts it, and his missing stones can only let it win sooner.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
 use super::knob;
+use super::lanes::Lanes;
 use super::ordering::Moves;
 use crate::game::{Bits, Cell};
 
@@ -43,7 +42,7 @@ impl Forcing {
 
     /// The zone of a forcing sequence with which the side to move wins within `plies`.
     #[inline(always)]
-    pub fn find<S: Simd, const C: usize, const L: usize>(
+    pub fn find<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,
         plies: usize,
@@ -66,7 +65,7 @@ impl Forcing {
 
     /// Goes on from a position in which I have no line to complete at once. The next move must lie
     /// on one of the `recent` lines, so that unrelated threats are not tried in every combination.
-    fn extend<S: Simd, const C: usize, const L: usize>(
+    fn extend<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,
         plies: usize,
@@ -74,7 +73,7 @@ impl Forcing {
         all: Bits<L>,
         digest: u64,
     ) -> Option<Bits<C>> {
-        board.geometry.simd.vectorize(
+        board.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.steps += 1;

@@ -3,9 +3,8 @@
 //! The search is compiled for a few widths, so that small boards do not pay for large ones: `C`
 //! words hold a set of cells, and `L` words a set of lines. `S` is the vector instruction set.
 
-use fearless_simd::Simd;
-
 use super::cache::Key;
+use super::lanes::Lanes;
 use super::sums::Sums;
 use super::techniques::Techniques;
 use crate::game::{Bits, Cell, Game, Rules, Symmetry};
@@ -14,7 +13,7 @@ use crate::game::{Bits, Cell, Game, Rules, Symmetry};
 const LANES: usize = 4;
 
 pub(super) struct Geometry<S, const C: usize, const L: usize> {
-    pub simd: S,
+    pub lanes: S,
     pub game: Game,
     pub techniques: Techniques,
     pub rules: Rules,
@@ -34,11 +33,11 @@ pub(super) struct Geometry<S, const C: usize, const L: usize> {
     images: Vec<[u64; LANES]>,
 }
 
-impl<S: Simd, const C: usize, const L: usize> Geometry<S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
     /// Whether a move adds a whole incidence vector, or updates only the lines through its cell.
     pub const IS_NARROW: bool = L <= 4;
 
-    pub fn new(simd: S, game: &Game, techniques: Techniques) -> Self {
+    pub fn new(lanes: S, game: &Game, techniques: Techniques) -> Self {
         let shape = game.shape();
         let mut cell_lines = vec![Bits::EMPTY; shape.cell_count()];
         let mut above = vec![Bits::EMPTY; shape.cell_count()];
@@ -61,7 +60,7 @@ impl<S: Simd, const C: usize, const L: usize> Geometry<S, C, L> {
         });
         let is_even_depth = |cell: &Cell| (cell.index() / shape.last_stride()).is_multiple_of(2);
         Geometry {
-            simd,
+            lanes,
             game: game.clone(),
             techniques,
             rules: game.rules(),

@@ -14,6 +14,7 @@ mod engine;
 mod follow_up;
 mod forcing;
 mod geometry;
+mod lanes;
 mod limits;
 mod negamax;
 mod ordering;
@@ -32,7 +33,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
 use engine::Engine;
-use fearless_simd::{Fallback, Level, Simd};
+use lanes::Portable;
 pub use limits::Monitor;
 pub(crate) use limits::{Halted, Limits};
 pub(crate) use score::Score;
@@ -100,37 +101,28 @@ pub(crate) trait AnyEngine: Send + Sync {
 pub(crate) struct Search(Box<dyn AnyEngine>);
 
 impl Search {
+    /// The search at the least width that fits the game. Each width is compiled apart, so the rare
+    /// cases (no vector instructions, or thousands of lines) get fewer of them.
     pub fn new(game: &Game, resources: Resources) -> Search {
-        let level = Some(Level::new()).filter(|_| resources.techniques.vectors);
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let vectors = level.and_then(Level::as_avx2);
-        #[cfg(target_arch = "aarch64")]
-        let vectors = level.and_then(Level::as_neon);
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
-        let vectors = level.map(|_| Fallback::new());
-        match vectors {
-            Some(simd) => Search::of_least_width(simd, game, resources),
-            #[cfg(not(lab))]
-            None => Search::of_least_width(Fallback::new(), game, resources),
-            #[cfg(lab)]
-            None => panic!(),
-        }
-    }
-
-    fn of_least_width<S: Simd>(simd: S, game: &Game, resources: Resources) -> Search {
-        Search(match (game.shape().cell_count(), game.lines().len()) {
-            (..=64, ..=64) => Box::new(Engine::<S, 1, 1>::new(simd, game, resources)),
-            (..=64, ..=128) => Box::new(Engine::<S, 1, 2>::new(simd, game, resources)),
-            #[cfg(not(lab))]
-            (..=128, ..=256) => Box::new(Engine::<S, 2, 4>::new(simd, game, resources)),
-            #[cfg(not(lab))]
-            (_, ..=1536) => Box::new(Engine::<S, 8, 24>::new(simd, game, resources)),
-            // At most 40 lines start at each of 512 cells.
-            #[cfg(not(lab))]
-            _ => Box::new(Engine::<S, 8, 320>::new(simd, game, resources)),
+        let vectors = lanes::vectors().filter(|_| resources.techniques.vectors);
+        let engine = match (vectors, game.shape().cell_count(), game.lines().len()) {
+            (Some(lanes), ..=64, ..=64) => Engine::<_, 1, 1>::boxed(lanes, game, resources),
+            (Some(lanes), ..=64, ..=128) => Engine::<_, 1, 2>::boxed(lanes, game, resources),
             #[cfg(lab)]
             _ => panic!(),
-        })
+            #[cfg(not(lab))]
+            (Some(lanes), ..=128, ..=256) => Engine::<_, 2, 4>::boxed(lanes, game, resources),
+            #[cfg(not(lab))]
+            (Some(lanes), _, ..=1536) => Engine::<_, 8, 24>::boxed(lanes, game, resources),
+            #[cfg(not(lab))]
+            (None, ..=64, ..=128) => Engine::<_, 1, 2>::boxed(Portable, game, resources),
+            #[cfg(not(lab))]
+            (None, _, ..=1536) => Engine::<_, 8, 24>::boxed(Portable, game, resources),
+            // At most 40 lines start at each of 512 cells.
+            #[cfg(not(lab))]
+            _ => Engine::<_, 8, 320>::boxed(Portable, game, resources),
+        };
+        Search(engine)
     }
 }
 

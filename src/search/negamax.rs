@@ -3,13 +3,12 @@
 //! The window is always the narrowest there is, alpha = beta − 1, so it is one number: the goal.
 //! Such a search prunes the most, and the solver finds a score by asking about a few goals.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
 use super::breaker::Effort;
 use super::cache::Entry;
 use super::crew::claim_on;
 use super::knob;
+use super::lanes::Lanes;
 use super::limits::Halted;
 use super::score::Score;
 use super::tactics::Tactics;
@@ -19,7 +18,7 @@ use crate::game::{Bits, Cell};
 /// With fewer free cells than this, a node is too small for threads to share.
 const CELLS_WORTH_SHARING: usize = 14;
 
-impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
+impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     /// A move with which the side to move scores at least `goal`, or `None` if there is none.
     ///
     /// The game must not be over. A move reaches the goal exactly if, after it, the opponent cannot
@@ -29,7 +28,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
         board: &Board<'a, S, C, L>,
         goal: Score,
     ) -> Result<Option<Cell>, Halted> {
-        board.geometry.simd.vectorize(
+        board.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;
@@ -165,7 +164,7 @@ impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
     }
 }
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Whether the side that needs a win for this goal is plainly without one. Exact under all
     /// rules: a win needs a line, the winner's or under misère the loser's.
     #[inline(always)]

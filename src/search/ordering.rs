@@ -1,9 +1,8 @@
 //! The order in which moves are tried. It changes how long a search takes, never its answer.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
 use super::knob;
+use super::lanes::Lanes;
 use crate::game::{Bits, Cell};
 
 /// What a live line is worth to a move on it, by its gap: 2, 3, 4, and wider.
@@ -59,7 +58,7 @@ impl<const C: usize> Iterator for Moves<C> {
     }
 }
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Moves by the weight of the lines that they advance or block, as befits the game.
     #[inline(always)]
     pub fn ordered(&self, cells: Bits<C>, attacking: bool) -> Moves<C> {

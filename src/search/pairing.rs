@@ -9,10 +9,9 @@
 //!
 //! The search for one is greedy with a little backtracking, so finding none proves nothing.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
 use super::knob;
+use super::lanes::Lanes;
 use crate::game::{Bits, Cell};
 
 /// Of a long line's cells, only this many are considered for its pair.
@@ -30,7 +29,7 @@ pub(super) struct Pairing {
 impl Pairing {
     /// The cells of a pairing against the side to move. It prefers to leave out the cells in `spare`.
     #[inline(always)]
-    pub fn find<S: Simd, const C: usize, const L: usize>(
+    pub fn find<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,
         spare: Bits<C>,
@@ -44,13 +43,13 @@ impl Pairing {
 
     /// Covers the lines that are left, departing from the greedy choice at most `detours` times. A
     /// paired cell may fall to the attacker, so it is counted as his on every other line.
-    fn extend<S: Simd, const C: usize, const L: usize>(
+    fn extend<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,
         spare: Bits<C>,
         detours: u32,
     ) -> bool {
-        board.geometry.simd.vectorize(
+        board.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 let (mut board, start) = (*board, self.pairs.len());
@@ -86,7 +85,7 @@ impl Pairing {
 
 /// The two best pairs in the line with the fewest free cells: many lines shared, few merely touched.
 #[inline(always)]
-fn best_pairs<S: Simd, const C: usize, const L: usize>(
+fn best_pairs<S: Lanes, const C: usize, const L: usize>(
     board: &Board<S, C, L>,
     spare: Bits<C>,
 ) -> [Option<[Cell; 2]>; 2] {
@@ -129,7 +128,7 @@ fn best_pairs<S: Simd, const C: usize, const L: usize>(
     [best[0].1, best[1].1]
 }
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// What is left for me once the defender has paired two cells.
     #[inline(always)]
     pub fn paired(mut self, [a, b]: [Cell; 2]) -> Self {

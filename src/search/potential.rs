@@ -8,16 +8,15 @@
 //! adds. The defender must be free to take any cell and unharmed by doing so, so this holds neither
 //! under gravity nor under misère.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
+use super::lanes::Lanes;
 use crate::game::{Bits, Cell};
 
 /// Lines with a wider gap are weighed as if they had this one. That only overstates the potential.
 const WIDEST_GAP: usize = 24;
 pub(super) const ONE: u64 = 1 << WIDEST_GAP;
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// The weight of those of my live lines that are among `lines`, in units of 1/[`ONE`].
     #[inline(always)]
     pub fn weight_of(&self, lines: Bits<L>) -> u64 {

@@ -3,12 +3,11 @@
 //! Maker, to move, needs one of "my" lines, and Breaker only has to stop him. These rules are about
 //! that game alone, in which any free cell may be taken.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
+use super::lanes::Lanes;
 use crate::game::{Bits, Cell};
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Reduces the game, and reports each pair of cells that Breaker sets aside.
     ///
     /// - A line that needs all the cells of another is dropped: Maker would complete that one first.

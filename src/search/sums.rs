@@ -1,12 +1,11 @@
 //! One signed byte for each line, in vector registers.
 
-use fearless_simd::{i8x64, prelude::*};
-
+use super::lanes::{Block, Lanes};
 use crate::game::Bits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub(super) struct Sums<const L: usize>([[i8; 64]; L]);
+pub(super) struct Sums<const L: usize>([Block; L]);
 
 impl<const L: usize> Sums<L> {
     pub const ZERO: Self = Sums([[0; 64]; L]);
@@ -25,49 +24,48 @@ impl<const L: usize> Sums<L> {
 
     /// Adds `other` if `sign` is 1, and subtracts it if `sign` is −1.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, other: &Self, sign: i8) {
+    pub fn add<S: Lanes>(&mut self, lanes: S, other: &Self, sign: i8) {
         for i in 0..L {
-            let (a, b) = (self.block(simd, i), other.block(simd, i));
-            (if sign > 0 { a + b } else { a - b }).store_array(&mut self.0[i]);
+            let (a, b) = (&self.0[i], &other.0[i]);
+            self.0[i] = if sign > 0 {
+                lanes.add(a, b)
+            } else {
+                lanes.subtract(a, b)
+            };
         }
     }
 
     #[inline(always)]
-    pub fn negate<S: Simd>(&mut self, simd: S) {
+    pub fn negate<S: Lanes>(&mut self, lanes: S) {
         for i in 0..L {
-            (i8x64::splat(simd, 0) - self.block(simd, i)).store_array(&mut self.0[i]);
+            self.0[i] = lanes.subtract(&[0; 64], &self.0[i]);
         }
     }
 
     /// Those of `lines` whose sum is `value`.
     #[inline(always)]
-    pub fn equal<S: Simd>(&self, simd: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
+    pub fn equal<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
         for i in 0..L {
-            lines.0[i] &= self.block(simd, i).simd_eq(value).to_bitmask();
+            lines.0[i] &= lanes.equal(&self.0[i], value);
         }
         lines
     }
 
     /// Those of `lines` whose sum is `value` or more.
     #[inline(always)]
-    pub fn at_least<S: Simd>(&self, simd: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
+    pub fn at_least<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
         for i in 0..L {
-            lines.0[i] &= !self.block(simd, i).simd_lt(value).to_bitmask();
+            lines.0[i] &= lanes.greater(&self.0[i], value - 1);
         }
         lines
     }
 
     /// Those of `lines` whose sum is `value` or less.
     #[inline(always)]
-    pub fn at_most<S: Simd>(&self, simd: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
+    pub fn at_most<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
         for i in 0..L {
-            lines.0[i] &= !self.block(simd, i).simd_gt(value).to_bitmask();
+            lines.0[i] &= !lanes.greater(&self.0[i], value);
         }
         lines
-    }
-
-    #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, index: usize) -> i8x64<S> {
-        i8x64::load_array_ref(simd, &self.0[index])
     }
 }

@@ -1,8 +1,7 @@
 //! What one look at the line sums decides: wins in one, forced blocks and double threats.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
+use super::lanes::Lanes;
 use super::score::Score;
 use crate::game::{Bits, Cell};
 
@@ -13,7 +12,7 @@ pub(super) enum Tactics<const C: usize> {
     Open(Bits<C>),
 }
 
-impl<S: Simd, const C: usize, const L: usize> Board<'_, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Exact under all rules: each case spells out the next two plies. Under gravity only playable
     /// cells count, and under misère a threat is a cell to avoid.
     #[inline(always)]

@@ -1,12 +1,11 @@
 //! One thread's part in a search, and the caches that all threads share.
 
-use fearless_simd::Simd;
-
 use super::board::Board;
 use super::cache::Cache;
 use super::crew::{Crew, Meter};
 use super::forcing::Forcing;
 use super::geometry::Geometry;
+use super::lanes::Lanes;
 use super::pairing::Pairing;
 use crate::game::Bits;
 
@@ -51,14 +50,15 @@ pub(super) struct Worker<'a, S, const C: usize, const L: usize> {
     pub pairing: Pairing,
 }
 
-impl<'a, S: Simd, const C: usize, const L: usize> Worker<'a, S, C, L> {
+impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     pub fn new(
         geometry: &'a Geometry<S, C, L>,
         caches: &'a Caches<C, L>,
         crew: &'a Crew<'a>,
     ) -> Self {
-        // Nodes cost more on wider boards, and limits should be noticed as promptly.
-        let poll_interval = (512 / (C * L)).max(1) as u64;
+        // Nodes cost more on larger boards, and limits should be noticed as promptly.
+        let poll_interval =
+            (1 << 20) / (geometry.cell_count * geometry.line_cells.len()).max(1 << 11) as u64;
         Worker {
             geometry,
             caches,
