@@ -7,7 +7,9 @@ pub mod draw;
 pub mod interrupt;
 pub mod options;
 pub mod output;
+mod play;
 pub mod progress;
+mod review;
 mod solve;
 
 use std::ffi::OsString;
@@ -30,6 +32,10 @@ struct Cli {
 enum Command {
     /// Prove a position's result, its distance and the best move
     Solve(solve::Args),
+    /// Play a game against the computer or another person
+    Play(play::Args),
+    /// Grade each move of a game, and name the first blunder
+    Review(review::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -41,6 +47,8 @@ impl Command {
     fn run(self) -> Result<Status> {
         match self {
             Command::Solve(args) => solve::run(args),
+            Command::Play(args) => play::run(args),
+            Command::Review(args) => review::run(args),
             Command::Completions { shell } => completions(shell),
         }
     }

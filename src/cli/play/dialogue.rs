@@ -1,0 +1,139 @@
+//! The game line by line, for a pipe, a dumb terminal or a screen reader.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use anstyle::Style;
+use anyhow::{Context, Result};
+
+use super::command::{self, Command, MENU};
+use super::session::{People, Session};
+use super::task::Thinker;
+use super::{sums, words};
+use crate::cli::draw::{self, Label};
+use crate::cli::{Status, output, review};
+
+/// The bytes of a line that are read. No move or file name is longer.
+const LONGEST_LINE: u64 = 4096;
+const MOST_SUMS: usize = 20;
+
+pub fn run(mut session: Session, mut thinker: Thinker) -> Result<Status> {
+    // Reading a line cannot be cancelled. If no handler can be set, Ctrl-C still ends the program.
+    _ = ctrlc::set_handler(|| std::process::exit(Status::Interrupted.code().into()));
+    let (rules, players) = (
+        words::rules(session.position().game()),
+        words::players(&session),
+    );
+    output::text(format_args!("{rules}. {players}.\n"))?;
+    let is_watched = session.series.people == People::None;
+    if !is_watched {
+        let how = words::how_to_move(session.position());
+        output::text(format_args!("Type a move as {how}, or help.\n"))?;
+    }
+
+    let mut shown = String::new();
+    loop {
+        while let Some(task) = session.task() {
+            let finding = thinker.work(task, &session)?;
+            let accepted = session.accept(finding);
+            tell(&mut session, accepted)?;
+        }
+        let page = page(&session);
+        if page != shown {
+            output::text(&page)?;
+            shown = page;
+        }
+        if is_watched {
+            break;
+        }
+        match ask(&session)? {
+            Command::Quit => break,
+            Command::Move(text) if text.is_empty() => {}
+            command => {
+                let is_new = command == Command::New;
+                let obeyed = session.obey(command);
+                if is_new {
+                    session.news = Some(format!("New game. {}.", words::players(&session)));
+                }
+                tell(&mut session, obeyed)?;
+            }
+        }
+    }
+    output::text(words::transcript(&session))?;
+    Ok(Status::Done)
+}
+
+/// Prints, once, what a command or a search has brought.
+fn tell(session: &mut Session, outcome: Result<()>) -> io::Result<()> {
+    if let Err(error) = outcome {
+        output::error(format_args!("{error:#}"));
+    }
+    if let Some(news) = session.news.take() {
+        output::text(format_args!("{news}\n"))?;
+    }
+    if let Some(review) = session.review.take() {
+        output::text(format_args!("\n{}", review::report(&review)))?;
+    }
+    if std::mem::take(&mut session.shows_help) {
+        let how = words::how_to_move(session.position());
+        output::text(format_args!("To move, type {how}. Commands:\n"))?;
+        for (key, word, effect) in MENU {
+            output::text(format_args!("  {key}  {word:7} {effect}\n"))?;
+        }
+        output::text("`level` takes a level's name, and `save` a file's.\n")?;
+    }
+    Ok(())
+}
+
+/// The board, with whatever views are on, and the result if there is one.
+fn page(session: &Session) -> String {
+    let position = session.position();
+    let numbered = |cell| {
+        let text = command::number(position, cell)?.to_string();
+        let style = Style::new().dimmed();
+        Some(Label { text, style })
+    };
+    let mut page = match session.values.as_ref().filter(|_| session.shows_values) {
+        Some(values) => {
+            let board = draw::board_with_values(position, values);
+            format!("\n{board}{}\n\n", draw::LEGEND)
+        }
+        None => format!("\n{}\n", draw::board(position, numbered)),
+    };
+    if session.shows_sums {
+        page += &format!("{}\n", sums::heading(position));
+        for line in sums::strongest(position, MOST_SUMS) {
+            page += &format!("  {}\n", line.text);
+        }
+        page += "\n";
+    }
+    if session.is_over() {
+        page += &format!("{} {}.\n", words::state(session), words::score(session));
+    }
+    page
+}
+
+/// Prompts for a command. The end of input is a request to leave.
+fn ask(session: &Session) -> Result<Command> {
+    match session.is_over() {
+        true => output::text("Type review, new, undo or quit: ")?,
+        false => output::text(format_args!("{}: ", words::state(session)))?,
+    }
+    let line = read_line().context("cannot read standard input")?;
+    if line.is_empty() || !io::stdin().is_terminal() {
+        // No terminal has echoed the end of the line.
+        output::text("\n")?;
+    }
+    Ok(match line.is_empty() {
+        true => Command::Quit,
+        false => Command::read(&String::from_utf8_lossy(&line)),
+    })
+}
+
+fn read_line() -> io::Result<Vec<u8>> {
+    let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
+    (stdin.by_ref().take(LONGEST_LINE)).read_until(b'\n', &mut line)?;
+    if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+        stdin.skip_until(b'\n')?;
+    }
+    Ok(line)
+}

@@ -1,0 +1,93 @@
+//! `linesum play`: one [`Session`], shown on the whole screen or as a dialogue.
+
+mod command;
+mod dialogue;
+mod saved;
+mod screen;
+mod session;
+mod sums;
+mod task;
+mod words;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use linesum::{Level, Opponent, Record, Setup, Side};
+
+use super::options::{GameOptions, SolverOptions};
+use super::{Refusal, Status};
+use session::{People, Series, Session};
+use task::Thinker;
+
+#[derive(clap::Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("The thinking time for each move [default: 2]")))]
+pub struct Args {
+    /// The position to start from, as in x../.o./... [default: the empty board]
+    position: Option<String>,
+    /// The side to move, where the stones leave it open
+    #[arg(long, value_name = "x|o")]
+    turn: Option<Side>,
+    /// The side that you play [default: the side to move]
+    #[arg(long = "as", value_name = "SIDE", value_enum, ignore_case = true)]
+    people: Option<People>,
+    /// How well the computer plays [default: perfect]
+    #[arg(long, value_name = "easy|medium|hard|perfect")]
+    level: Option<Level>,
+    /// Fix the computer's choices among equal moves, to repeat a game
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Save the game in this file after every move
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on with a saved game [default: the one saved without a name]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "turn"])]
+    resume: Option<Option<PathBuf>>,
+    /// Play line by line, as in a pipe
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    solver: SolverOptions,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let session = args.session()?;
+    let time = (args.solver.limits.time_limit).unwrap_or(Opponent::THINKING_TIME);
+    let thinker = Thinker::new(args.solver.solver()?, time);
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb && !args.plain {
+        screen::run(session, thinker)
+    } else {
+        dialogue::run(session, thinker)
+    }
+}
+
+impl Args {
+    fn session(&self) -> Result<Session> {
+        let mut session = match &self.resume {
+            Some(_) if self.game.setup() != Setup::default() => {
+                let reason = "a saved game has its own board and rules: leave out those options";
+                return Err(Refusal(reason.into()).into());
+            }
+            Some(file) => {
+                let (record, series) = saved::read(file.as_deref())?;
+                Session::new(record, series, file.clone())
+            }
+            None => {
+                let start = self.game.position(self.position.as_deref(), self.turn)?;
+                let series = Series::new(People::only(start.turn()));
+                Session::new(Record::new(start), series, None)
+            }
+        };
+        let series = &mut session.series;
+        series.people = self.people.unwrap_or(series.people);
+        series.level = self.level.unwrap_or(series.level);
+        series.seed = self.seed.unwrap_or(series.seed);
+        if let Some(file) = &self.save {
+            session.keep_in(file.clone())?;
+        }
+        Ok(session)
+    }
+}

@@ -1,0 +1,109 @@
+//! Saved games: one JSON object, described in docs/play.md.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use etcetera::BaseStrategy;
+use linesum::{Game, Record, Request, Setup, Side};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::session::Series;
+
+const FORMAT: &str = "linesum-game";
+const VERSION: u64 = 1;
+/// Many times the size of the longest game.
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Serialize)]
+struct Saved<'a> {
+    format: &'a str,
+    version: u64,
+    #[serde(flatten)]
+    game: &'a Game,
+    position: String,
+    turn: Side,
+    moves: Vec<String>,
+    #[serde(flatten)]
+    series: &'a Series,
+}
+
+/// Saves a game in `file`, else in the usual place. Only another saved game is ever replaced.
+pub fn write(file: Option<&Path>, record: &Record, series: &Series) -> Result<()> {
+    let (start, game) = (record.start(), record.start().game());
+    let names = record.moves().iter().map(|&c| game.shape().cell_name(c));
+    let saved = Saved {
+        format: FORMAT,
+        version: VERSION,
+        game,
+        position: start.to_string(),
+        turn: start.turn(),
+        moves: names.collect(),
+        series,
+    };
+    let path = locate(file)?;
+    let save = || {
+        if let (None, Some(folder)) = (file, path.parent()) {
+            fs::create_dir_all(folder)?;
+        }
+        replace(&path, &(serde_json::to_string_pretty(&saved)? + "\n"))
+    };
+    save().with_context(|| format!("cannot save the game in {}", path.display()))
+}
+
+/// Writes beside the file and renames, so that a failure leaves the earlier game whole.
+fn replace(path: &Path, text: &str) -> Result<()> {
+    if let Ok(old) = fs::metadata(path) {
+        let is_ours = old.is_file() && (old.len() == 0 || parse(path).is_ok());
+        ensure!(is_ours, "it exists and is not a saved game");
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().filter(|folder| folder.is_dir());
+    let mut file = tempfile::NamedTempFile::new_in(folder.context("there is no such folder")?)?;
+    file.write_all(text.as_bytes())?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Opens the game in `file`, else the one in the usual place.
+pub fn read(file: Option<&Path>) -> Result<(Record, Series)> {
+    let path = locate(file)?;
+    let game = parse(&path).and_then(|json| match json["version"].as_u64() {
+        // A bad position in a file is damage, not a bad option, so only the error's text is kept.
+        Some(VERSION) => interpret(&json).map_err(|error| anyhow!("it is damaged: {error}")),
+        Some(later) if later > VERSION => bail!("its version, {later}, needs a newer linesum"),
+        _ => bail!("it is damaged: it has no known version"),
+    });
+    game.with_context(|| format!("cannot resume the game in {}", path.display()))
+}
+
+fn parse(path: &Path) -> Result<Json> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let json: Json = serde_json::from_slice(bytes).context("it is not a saved game")?;
+    ensure!(json["format"] == FORMAT, "it is not a saved game");
+    Ok(json)
+}
+
+fn interpret(json: &Json) -> Result<(Record, Series)> {
+    for key in ["board", "k", "rules", "position", "turn", "moves"] {
+        ensure!(!json[key].is_null(), "missing field `{key}`");
+    }
+    let start = Request::deserialize(json)?.position(&Setup::default())?;
+    let moves = start.read_moves(&json["moves"].to_string())?;
+    Ok((
+        Record::with_moves(start, moves)?,
+        Series::deserialize(json)?,
+    ))
+}
+
+fn locate(file: Option<&Path>) -> Result<PathBuf> {
+    if let Some(file) = file {
+        return Ok(file.to_owned());
+    }
+    let folders = etcetera::choose_base_strategy().context("name a file for the game")?;
+    Ok(folders.data_dir().join("linesum").join("game.json"))
+}

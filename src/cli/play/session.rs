@@ -1,0 +1,256 @@
+//! A series of games, and what each command does to it. It neither draws nor searches.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use linesum::{Cell, Level, MoveValue, Outcome, Position, Record, Review, Side};
+use serde::{Deserialize, Serialize};
+
+use super::command::{self, Command};
+use super::task::{Finding, Task};
+use super::{saved, words};
+
+/// The sides that people play. The computer plays the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum People {
+    X,
+    O,
+    Both,
+    None,
+}
+
+impl People {
+    pub fn only(side: Side) -> People {
+        match side {
+            Side::X => People::X,
+            Side::O => People::O,
+        }
+    }
+
+    /// The one side that is played against the computer.
+    pub fn side(self) -> Option<Side> {
+        match self {
+            People::X => Some(Side::X),
+            People::O => Some(Side::O),
+            People::Both | People::None => None,
+        }
+    }
+
+    pub fn play(self, side: Side) -> bool {
+        self == People::Both || self.side() == Some(side)
+    }
+}
+
+/// Games won, lost and drawn: by the person who plays the computer, else by X.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Score {
+    pub won: u32,
+    pub lost: u32,
+    pub drawn: u32,
+}
+
+/// All that is saved beside the game itself.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Series {
+    #[serde(rename = "as")]
+    pub people: People,
+    pub level: Level,
+    /// The seed of the game in progress.
+    pub seed: u64,
+    /// The score before the game in progress.
+    pub score: Score,
+    /// The numbers, from 1, of the moves that the perfect level could not prove.
+    pub unproven: BTreeSet<usize>,
+}
+
+impl Series {
+    pub fn new(people: People) -> Series {
+        Series {
+            people,
+            level: Level::default(),
+            // Short, so that it is easy to type again.
+            seed: fastrand::u64(..1_000_000),
+            score: Score::default(),
+            unproven: BTreeSet::new(),
+        }
+    }
+}
+
+pub struct Session {
+    pub record: Record,
+    pub series: Series,
+    pub shows_values: bool,
+    pub shows_sums: bool,
+    pub shows_help: bool,
+    /// What has just happened, in a sentence.
+    pub news: Option<String>,
+    // Each of these holds until the position changes.
+    pub values: Option<Vec<MoveValue>>,
+    pub hint: Option<Cell>,
+    pub review: Option<Review>,
+    requested: Option<Task>,
+    /// Where the game is saved, if not in the usual place.
+    file: Option<PathBuf>,
+    saves_every_move: bool,
+}
+
+impl Session {
+    pub fn new(record: Record, series: Series, file: Option<PathBuf>) -> Session {
+        Session {
+            record,
+            series,
+            shows_values: false,
+            shows_sums: false,
+            shows_help: false,
+            news: None,
+            values: None,
+            hint: None,
+            review: None,
+            requested: None,
+            file,
+            saves_every_move: false,
+        }
+    }
+
+    /// Saves the game in `file`, now and whenever it changes.
+    pub fn keep_in(&mut self, file: PathBuf) -> Result<()> {
+        (self.file, self.saves_every_move) = (Some(file), true);
+        self.save_if_kept()
+    }
+
+    pub fn position(&self) -> &Position {
+        self.record.position()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.position().outcome().is_some()
+    }
+
+    /// The score, with the game in progress once it is over.
+    pub fn score(&self) -> Score {
+        let (mut score, side) = (self.series.score, self.series.people.side());
+        let count = match self.position().outcome() {
+            None => return score,
+            Some(Outcome::Draw) => &mut score.drawn,
+            Some(Outcome::Win(winner)) if winner == side.unwrap_or(Side::X) => &mut score.won,
+            Some(Outcome::Win(_)) => &mut score.lost,
+        };
+        *count = count.saturating_add(1);
+        score
+    }
+
+    /// Carries out a command. An error is for the player to read, and the game goes on.
+    pub fn obey(&mut self, command: Command) -> Result<()> {
+        self.shows_help = command == Command::Help && !self.shows_help;
+        (self.news, self.review) = (None, None);
+        match command {
+            Command::Move(text) => self.play(command::read_move(self.position(), &text)?)?,
+            Command::Place(cell) => self.play(command::landing(self.position(), cell))?,
+            Command::Undo => self.undo()?,
+            Command::New => self.rematch()?,
+            Command::Values => self.shows_values ^= true,
+            Command::Sums => self.shows_sums ^= true,
+            Command::Hint => {
+                ensure!(!self.is_over(), "the game is over");
+                self.requested = Some(Task::Hint);
+            }
+            Command::Review => {
+                ensure!(!self.record.moves().is_empty(), "no move has been played");
+                self.requested = Some(Task::Review);
+            }
+            Command::Level(name) => {
+                let next = command::next_level(self.series.level);
+                self.series.level = name.map_or(Ok(next), |name| name.parse())?;
+                self.news = Some(format!("The level is now {}.", self.series.level));
+                self.save_if_kept()?;
+            }
+            Command::Save(file) => {
+                let file = file.or(self.file.clone());
+                saved::write(file.as_deref(), &self.record, &self.series)?;
+                self.news = Some(words::saved(file.as_deref()));
+                self.file = file;
+            }
+            Command::Help | Command::Quit => {}
+        }
+        Ok(())
+    }
+
+    /// What the computer has to work out before it is the player's turn again.
+    pub fn task(&self) -> Option<Task> {
+        if self.requested.is_some() || self.is_over() {
+            self.requested
+        } else if !self.series.people.play(self.position().turn()) {
+            Some(Task::Reply)
+        } else {
+            (self.shows_values && self.values.is_none()).then_some(Task::Values)
+        }
+    }
+
+    /// Takes in the answer to [`Session::task`]. An error is as for [`Session::obey`].
+    pub fn accept(&mut self, finding: Finding) -> Result<()> {
+        self.requested = None;
+        match finding {
+            Finding::Reply(reply) => {
+                let should_prove = self.series.level == Level::Perfect;
+                if should_prove && !reply.proven {
+                    self.series.unproven.insert(self.record.moves().len() + 1);
+                }
+                self.news = Some(words::reply(self.position(), reply, should_prove));
+                self.play(reply.cell)?;
+            }
+            Finding::Hint(hint) => {
+                self.news = Some(words::hint(self.position(), hint));
+                self.hint = Some(hint.cell);
+            }
+            Finding::Values(values) => self.values = Some(values),
+            Finding::Review(review) => self.review = Some(review),
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, cell: Cell) -> Result<()> {
+        self.record.play(cell)?;
+        self.note_change()
+    }
+
+    /// Takes back a person's last move, and the computer's answer to it.
+    fn undo(&mut self) -> Result<()> {
+        let earlier = &self.record.positions()[..self.record.moves().len()];
+        let is_theirs = |position: &Position| self.series.people.play(position.turn());
+        let Some(kept) = earlier.iter().rposition(is_theirs) else {
+            anyhow::bail!("there is no move of yours to take back");
+        };
+        while self.record.moves().len() > kept {
+            self.record.undo();
+        }
+        self.series.unproven.retain(|&number| number <= kept);
+        self.note_change()
+    }
+
+    /// Starts again. After a finished game, a person and the computer change sides.
+    fn rematch(&mut self) -> Result<()> {
+        if self.is_over() && !self.record.moves().is_empty() {
+            self.series.score = self.score();
+            let people = &mut self.series.people;
+            *people = people.side().map_or(*people, |side| People::only(!side));
+        }
+        self.series.seed = self.series.seed.wrapping_add(1);
+        self.series.unproven.clear();
+        self.record = Record::new(self.record.start().clone());
+        self.note_change()
+    }
+
+    fn note_change(&mut self) -> Result<()> {
+        (self.values, self.hint, self.review) = (None, None, None);
+        self.save_if_kept()
+    }
+
+    fn save_if_kept(&self) -> Result<()> {
+        if self.saves_every_move {
+            saved::write(self.file.as_deref(), &self.record, &self.series)?;
+        }
+        Ok(())
+    }
+}

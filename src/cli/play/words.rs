@@ -1,0 +1,109 @@
+//! The sentences that the screen and the dialogue share.
+
+use std::path::Path;
+
+use linesum::{Game, Outcome, Position, Reply};
+
+use super::command::highest_number;
+use super::session::{People, Session};
+use crate::cli::review::outlook;
+
+/// As in `7x6: 4 in a row wins, stones fall`.
+pub fn rules(game: &Game) -> String {
+    let rules = game.rules();
+    let effect = if rules.misere { "loses" } else { "wins" };
+    let gravity = if rules.gravity { ", stones fall" } else { "" };
+    let torus = if rules.torus { ", lines wrap" } else { "" };
+    let (shape, k) = (game.shape(), game.k());
+    format!("{shape}: {k} in a row {effect}{gravity}{torus}")
+}
+
+pub fn players(session: &Session) -> String {
+    let (people, level) = (session.series.people, session.series.level);
+    match people.side() {
+        Some(side) => format!("You are {side}, the computer is {} ({level})", !side),
+        None if people == People::Both => "Two players".into(),
+        None => format!("The computer plays itself ({level})"),
+    }
+}
+
+pub fn score(session: &Session) -> String {
+    let score = session.score();
+    let (one, other) = match session.series.people.side() {
+        Some(_) => ("you", "computer"),
+        None => ("X", "O"),
+    };
+    let (won, lost, drawn) = (score.won, score.lost, score.drawn);
+    format!("Score: {one} {won}, {other} {lost}, drawn {drawn}")
+}
+
+/// Whose move it is, or how the game ended.
+pub fn state(session: &Session) -> String {
+    let (position, you) = (session.position(), session.series.people.side());
+    match position.outcome() {
+        None if you == Some(position.turn()) => format!("Your move ({})", position.turn()),
+        None => format!("{} to move", position.turn()),
+        Some(Outcome::Draw) => "The game is a draw.".into(),
+        Some(Outcome::Win(side)) if you == Some(side) => format!("{side} wins. Well played!"),
+        Some(Outcome::Win(side)) => format!("{side} wins."),
+    }
+}
+
+/// How to type a move on this board.
+pub fn how_to_move(position: &Position) -> String {
+    let shape = position.game().shape();
+    let example = position.moves().next().or(shape.cell(0));
+    let name = example.map(|c| shape.cell_name(c)).unwrap_or_default();
+    match highest_number(position) {
+        Some(_) => format!("a number or a name such as {name}"),
+        None => format!("a name such as {name}"),
+    }
+}
+
+/// The computer's move in `position`, and what it has proven if it tried to.
+pub fn reply(position: &Position, reply: Reply, should_prove: bool) -> String {
+    let is_last = (position.after(reply.cell)).is_ok_and(|next| next.outcome().is_some());
+    let remark = match reply.value.result() {
+        _ if is_last || !should_prove => String::new(),
+        Some(Outcome::Win(side)) => format!(" (proven: {side} can force a win)"),
+        Some(Outcome::Draw) => " (proven: a draw with best play)".into(),
+        None => " (unproven)".into(),
+    };
+    let name = position.game().shape().cell_name(reply.cell);
+    format!("{} plays {name}{remark}.", position.turn())
+}
+
+pub fn hint(position: &Position, hint: Reply) -> String {
+    let name = position.game().shape().cell_name(hint.cell);
+    format!("Hint: {name} ({}).", outlook(hint.value))
+}
+
+pub fn saved(file: Option<&Path>) -> String {
+    let name = file.map(|file| match file.display().to_string() {
+        name if name.contains(' ') => format!(" \"{name}\""),
+        name => format!(" {name}"),
+    });
+    let name = name.unwrap_or_default();
+    format!("Saved. To go on later: linesum play --resume{name}")
+}
+
+/// The moves so far, as `review` and `solve --after` take them, and the seed that repeats them.
+pub fn transcript(session: &Session) -> String {
+    let shape = session.position().game().shape();
+    let name = |&cell| shape.cell_name(cell);
+    let moves = session.record.moves();
+    let names: Vec<String> = moves.iter().map(name).collect();
+    let mut text = String::new();
+    if !moves.is_empty() {
+        text += &format!("Moves: {}\n", names.join(" "));
+    }
+    let unproven = (names.iter().zip(1..)).filter(|(_, n)| session.series.unproven.contains(n));
+    let unproven: Vec<&str> = unproven.map(|(name, _)| name.as_str()).collect();
+    if !unproven.is_empty() {
+        text += &format!("Unproven: {}\n", unproven.join(" "));
+    }
+    if session.series.people != People::Both {
+        text += &format!("Seed: {}\n", session.series.seed);
+    }
+    text
+}
