@@ -1,6 +1,6 @@
 //! The board on the screen: its stones, its marks and the names of its rows and columns.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::{AnsiColor, Effects, Style};
 use linesum::{Cell, MoveValue, Position, Side};
 
 use super::canvas::{Canvas, at};
@@ -45,38 +45,46 @@ impl Board<'_> {
     }
 
     fn draw_cell(&self, canvas: &mut Canvas, layout: &Layout, cell: Cell, is_in_line: bool) {
-        let (width, stone) = (layout.cell.x, self.position.stone(cell));
+        let (place, width) = (layout.place(cell), layout.cell.x);
         let Label { text, mut style } = self.label(cell, width);
-        let is_last = self.last == Some(cell);
+        let (is_last, has_cursor) = (self.last == Some(cell), self.cursor == Some(cell));
         let (open, close) = match (is_last, is_in_line) {
             (true, _) => ("[", "]"),
             (false, true) => ("*", "*"),
             (false, false) => ("", ""),
         };
-        if self.cursor == Some(cell) || is_in_line {
-            style = style.effects(anstyle::Effects::INVERT);
+        if is_in_line {
+            style = AnsiColor::Green.on_default().bold();
         }
-        if is_last && width < 3 {
-            style = style.underline();
-        }
-        let rows = match (layout.cell.y, stone) {
-            (1, _) => vec![text.as_str()],
-            (_, Some(Side::X)) => LARGE_X.to_vec(),
-            (_, Some(Side::O)) => LARGE_O.to_vec(),
-            (_, None) => vec!["", &text, ""],
+        let reversed = style.effects(Effects::INVERT);
+        let large = match self.position.stone(cell) {
+            Some(Side::X) => LARGE_X,
+            Some(Side::O) => LARGE_O,
+            None => ["", &text, ""],
         };
-        for (y, row) in rows.into_iter().enumerate() {
-            let marked = match (y == layout.cell.y / 2, width) {
-                (false, _) | (_, ..3) => row.to_owned(),
-                (true, 9..) => format!("{open} {row} {close}"),
-                (true, _) => format!("{open}{row}{close}"),
-            };
-            canvas.write(
-                layout.place(cell) + at(0, y),
-                &centred(&marked, width),
-                style,
-            );
+        if layout.cell.y == large.len() {
+            // A large stone would be hard to read in reverse, so the cursor only flanks it.
+            let edge = if has_cursor { reversed } else { style };
+            for (y, row) in large.into_iter().enumerate() {
+                let marks = if y == 1 { [open, close] } else { [""; 2] };
+                canvas.write(place + at(0, y), &centred(row, width), style);
+                for (x, mark) in [0, width - 1].into_iter().zip(marks) {
+                    canvas.write(place + at(x, y), &centred(mark, 1), edge);
+                }
+            }
+            return;
         }
+        let style = if has_cursor || is_in_line {
+            reversed
+        } else {
+            style
+        };
+        let (text, style) = match width {
+            3.. => (format!("{open}{text}{close}"), style),
+            _ if is_last => (text, style.underline()),
+            _ => (text, style),
+        };
+        canvas.write(place, &centred(&text, width), style);
     }
 
     /// What a cell shows, in fewer characters than its width.
@@ -106,37 +114,22 @@ fn centred(text: &str, width: usize) -> String {
     format!("{:width$}", " ".repeat(indent) + text)
 }
 
-/// The column's letters above a top cell, the row's number beside a left one, and a layer's title.
+/// The column's letters above a top cell, the row's number beside a leftmost one, and the title
+/// of a layer: the end of its cells' names.
 fn draw_names(canvas: &mut Canvas, layout: &Layout, cell: Cell) {
     let [column, row, ..] = layout.shape.coordinates(cell);
-    let (name, place, margin) = (
-        layout.shape.cell_name(cell),
-        layout.place(cell),
-        layout.margin(),
-    );
-    let corner = at(place.x - layout.rule, place.y - layout.rule);
+    let (name, place) = (layout.shape.cell_name(cell), layout.place(cell));
     if row == 0 {
+        let above = |rows| at(place.x, place.y - layout.rule - rows);
         let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
-        canvas.write(
-            at(place.x, corner.y - 1),
-            &centred(&letters, layout.cell.x),
-            DIM,
-        );
+        canvas.write(above(1), &centred(&letters, layout.cell.x), DIM);
+        if let (0, Some(colon)) = (column, name.find(':')) {
+            canvas.write(above(2) + at(1, 0), &name[colon..], Style::new());
+        }
     }
-    if column == 0 {
-        let number = format!("{:>1$}", row + 1, margin.x - layout.rule);
-        canvas.write(
-            at(corner.x - margin.x, place.y + layout.cell.y / 2),
-            &number,
-            DIM,
-        );
-    }
-    if let (0, 0, Some(colon)) = (column, row, name.find(':')) {
-        canvas.write(
-            at(corner.x - margin.x, corner.y - 2),
-            &name[colon..],
-            Style::new(),
-        );
+    if place.x == layout.margin().x + layout.rule {
+        let number = format!("{:>1$}", row + 1, layout.margin().x - layout.rule);
+        canvas.write(at(0, place.y + layout.cell.y / 2), &number, DIM);
     }
 }
 

@@ -33,13 +33,14 @@ impl Controls {
         }
     }
 
-    /// Turns the player's attention to a hint, or to the first blunder of a review.
-    pub fn follow(&mut self, finding: &Finding) {
+    /// Turns the player's attention to a hint, a reply that may be off the screen, or a blunder.
+    pub fn follow(&mut self, finding: &Finding, layout: &Layout) {
         match finding {
             Finding::Hint(hint) => self.cursor = hint.cell,
             Finding::Review(review) => {
                 self.reviewed = Some(review.first_blunder().unwrap_or(1) - 1)
             }
+            Finding::Reply(reply) if !layout.fits() => self.cursor = reply.cell,
             Finding::Reply(_) | Finding::Values(_) => {}
         }
     }
@@ -143,8 +144,8 @@ pub fn acts_at_once(key: char, session: &Session) -> bool {
     if key.is_ascii_digit() {
         return command::highest_number(position).is_some_and(|highest| highest <= 9);
     }
-    let columns = ('a'..='z').take(position.game().shape().side(0));
-    let starts_a_name = !session.is_over() && { columns }.any(|c| c.eq_ignore_ascii_case(&key));
+    let mut columns = ('a'..='z').take(position.game().shape().side(0));
+    let starts_a_name = !session.is_over() && columns.any(|c| c.eq_ignore_ascii_case(&key));
     match Command::read(&key.to_string()) {
         Command::Move(_) => false,
         Command::New => session.is_over(),

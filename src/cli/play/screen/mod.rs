@@ -79,11 +79,17 @@ impl Screen {
                 if self.leaving.is_some() {
                     continue;
                 }
-                self.controls.follow(&finding);
+                self.controls.follow(&finding, &self.layout(session));
                 session.accept(finding)
             } else if let Some(command) = self.commands.pop_front() {
                 self.leaving = (command == Command::Quit).then_some(Status::Done);
-                session.obey(command)
+                let is_typed_move = matches!(command, Command::Move(_));
+                let obeyed = session.obey(command);
+                if let (true, Ok(()), [.., last]) = (is_typed_move, &obeyed, session.record.moves())
+                {
+                    self.controls.cursor = *last;
+                }
+                obeyed
             } else {
                 self.attend(session, None, IDLE_TICK)?;
                 continue;
@@ -127,10 +133,13 @@ impl Screen {
         })
     }
 
+    fn layout(&self, session: &Session) -> Layout {
+        Layout::new(session.position().game().shape(), self.terminal.size())
+    }
+
     /// Brings the screen up to date, and deals with the next input if it comes within `patience`.
     fn attend(&mut self, session: &Session, task: Option<Task>, patience: Duration) -> Result<()> {
-        let size = self.terminal.size();
-        let layout = Layout::new(session.position().game().shape(), size);
+        let layout = self.layout(session);
         let input = match self.terminal.next(Duration::ZERO)? {
             // Drawing waits until a burst of input is over.
             None => {

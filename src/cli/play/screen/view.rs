@@ -31,6 +31,10 @@ pub fn draw(session: &Session, controls: &Controls, layout: &Layout, task: Optio
     let standing = format!("{}.  {}.", words::players(session), words::score(session));
     canvas.write(at(INDENT, 1), &standing, Style::new());
 
+    if !layout.fits() {
+        canvas.write(at(INDENT, 2), "The board scrolls with the cursor.", DIM);
+    }
+
     let (origin, room) = (layout.origin(), layout.room());
     let board = board(session, controls).draw(layout);
     canvas.copy(origin, &board, layout.scroll(controls.focus(session)), room);

@@ -1,0 +1,212 @@
+//! `linesum play` through a pipe, and `linesum review`.
+
+#![cfg(feature = "cli")]
+
+use std::fs;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const SAMPLE: &str = include_str!("samples/game-v1.json");
+
+struct Run {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+/// Runs the program with `home` as its working folder and the home of its data.
+fn run_in(home: &TempDir, args: &str, input: impl Into<Vec<u8>>) -> Run {
+    let mut command = cargo_bin_cmd!("linesum");
+    command.args(args.split(' ')).current_dir(home);
+    for variable in ["XDG_DATA_HOME", "APPDATA"] {
+        command.env(variable, home.path());
+    }
+    let output = command.write_stdin(input).output().unwrap();
+    Run {
+        status: output.status.code().unwrap(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        errors: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+fn run(args: &str, input: impl Into<Vec<u8>>) -> Run {
+    run_in(&TempDir::new().unwrap(), args, input)
+}
+
+impl Run {
+    /// Checks the exit status, and that the output holds these texts in this order.
+    #[track_caller]
+    fn says(self, texts: &[&str]) -> Run {
+        assert_eq!(self.status, 0, "{}", self.errors);
+        let mut rest = self.out.as_str();
+        for text in texts {
+            let found = rest.split_once(text);
+            rest = found.unwrap_or_else(|| panic!("no `{text}` in\n{rest}")).1;
+        }
+        self
+    }
+
+    #[track_caller]
+    fn complains(self, status: i32, text: &str) {
+        assert_eq!(self.status, status, "{}", self.errors);
+        assert!(self.errors.contains(text), "{}", self.errors);
+    }
+}
+
+#[test]
+fn a_game_starts_with_no_options_and_takes_numbers_and_names() {
+    let reply = "O plays b2 (proven: a draw";
+    for input in ["1\n", "a1", "\u{feff} A1 \r\n", "\n\n1\nquit\nb1\n"] {
+        let run = run("play", input).says(&["3 in a row wins", reply, "Moves: a1 b2\n"]);
+        assert_eq!((run.errors.as_str(), run.out.contains('\x1b')), ("", false));
+    }
+}
+
+#[test]
+fn numbers_are_taken_only_where_they_are_drawn() {
+    run("play --game connect4 --as both", "4\nd\n1\n").says(&["Moves: d6 d5 a6\n"]);
+    run("play -b 5x5 --as both", "25\n").says(&["25", "Moves: e5\n"]);
+    run("play --game gomoku --as both", "25\n").complains(0, "bare number");
+    run("play", "10\n").complains(0, "from 1 to 9");
+    run("play", "0\n").complains(0, "from 1 to 9");
+}
+
+#[test]
+fn nonsense_is_refused_and_the_game_goes_on() {
+    let mut input = b"z9\n\xff\xfe\x00\nundo\nreview\nlevel silly\n\x1b[A\n".to_vec();
+    input.extend([b'7'; 100_000]);
+    input.extend(b"\n5\n5\n");
+    let run = run("play --as both", input).says(&["Moves: b2\n"]);
+    assert_eq!(run.errors.lines().count(), 8, "{}", run.errors);
+    assert!(run.errors.len() < 1000 && !run.errors.contains('\x1b'));
+}
+
+#[test]
+fn undo_takes_back_the_reply_too() {
+    run("play", "1\nundo\n9\n").says(&["Moves: c3 b2\n"]);
+    run("play --as both", "1\n2\nundo\n").says(&["Moves: a1\n"]);
+    run("play --as o", "undo\n").complains(0, "no move of yours");
+}
+
+#[test]
+fn hints_values_and_sums_describe_the_position() {
+    run("play xx./oo./... --level easy", "hint\nvalues\nsums\n").says(&[
+        "Hint: c1 (X wins).",
+        "W1",
+        "a1-c1 XX. +2 one short",
+        "a2-c2 OO. -2 one short",
+        "a1-a3 XO.  0 blocked",
+    ]);
+}
+
+#[test]
+fn a_rematch_changes_sides_and_keeps_the_score() {
+    run("play xx./oo./...", "c1\nundo\nc1\nreview\nnew\n").says(&[
+        "X wins. Well played! Score: you 1, computer 0, drawn 0.",
+        "Score: you 1, computer 0, drawn 0.",
+        "Nobody blundered.",
+        "You are O",
+        "X wins. Score: you 1, computer 1, drawn 0.",
+    ]);
+}
+
+#[test]
+fn the_computer_draws_with_itself_and_a_seed_repeats_the_game() {
+    let game = |seed| run(&format!("play --as none --seed {seed}"), "").says(&["is a draw"]);
+    assert_eq!(game(5).out, game(5).out);
+}
+
+#[test]
+fn unproven_moves_are_named() {
+    let run = run("play --game gomoku --time-limit 0.05", "h8\n");
+    run.says(&["5 in a row wins", "(unproven)", "Unproven: "]);
+}
+
+#[test]
+fn a_saved_game_goes_on_as_if_it_had_never_stopped() {
+    let whole = run("play --level medium --seed 3 -b 5x5", "1\n25\n").says(&["Moves: a1 "]);
+    let transcript = &whole.out[whole.out.find("Moves:").unwrap()..];
+    for (saving, input, resuming) in [
+        ("", "1\nsave\n", "play --resume"),
+        ("", "1\nsave \"a.json\"\n", "play --resume a.json"),
+        (" --save b.json", "1\n", "play --resume b.json"),
+    ] {
+        let home = TempDir::new().unwrap();
+        let args = format!("play --level medium --seed 3 -b 5x5{saving}");
+        run_in(&home, &args, input).says(&[]);
+        run_in(&home, resuming, "25\n").says(&[transcript]);
+    }
+}
+
+#[test]
+fn the_first_version_of_a_saved_game_opens() {
+    for text in [SAMPLE, &format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"))] {
+        let home = TempDir::new().unwrap();
+        fs::write(home.path().join("old"), text).unwrap();
+        run_in(&home, "play --resume old", "a\nhint\nb\n").says(&[
+            "4x3: 3 in a row wins, stones fall. You are X, the computer is O (hard).",
+            "O wins. Score: you 2, computer 2, drawn 4.",
+            "Moves: b2 c3 a3 d3\nUnproven: c3\nSeed: 12",
+        ]);
+    }
+}
+
+#[test]
+fn files_that_are_no_sound_saved_game_are_refused_and_left_alone() {
+    let home = TempDir::new().unwrap();
+    let file = home.path().join("game");
+    run_in(&home, "play --resume game", "").complains(1, "cannot resume the game in game");
+    for (text, reason) in [
+        (SAMPLE.replace("\"version\": 1", "\"version\": 2"), "newer"),
+        (SAMPLE.replace("c3", "b2"), "b2 is already taken"),
+        (SAMPLE.replace("\"k\"", "\"j\""), "missing field `k`"),
+        (SAMPLE[..100].to_owned(), "not a saved game"),
+        ("[\"shopping\"]".to_owned(), "not a saved game"),
+    ] {
+        fs::write(&file, text).unwrap();
+        run_in(&home, "play --resume game", "").complains(1, reason);
+    }
+    run_in(&home, "play --resume game -k 2", "").complains(2, "its own board");
+    run_in(&home, "play --save game", "").complains(1, "is not a saved game");
+    run_in(&home, "play --save nowhere/game", "").complains(1, "no such folder");
+    run_in(&home, "play", "save game\n").complains(0, "is not a saved game");
+    assert_eq!(fs::read_to_string(file).unwrap(), "[\"shopping\"]");
+}
+
+#[test]
+fn a_review_names_the_first_blunder_and_what_was_better() {
+    let verdict = "The first blunder is move 2. O's b1 loses (X wins in 6 plies). \
+                   Better: a1, c1, a3, c3 (draw).";
+    run("review b2 b1 a1 c3", "").says(&["3x3, k 3", verdict]);
+    run("review -", "b2 b1\r\n").says(&[verdict]);
+    run("review b2,b1,b3", "").says(&["3. X b3  blunder  draw"]);
+    run("review b2 b2", "").complains(2, "b2 is already taken");
+    run("review - --from -", "").complains(2, "not both");
+}
+
+#[test]
+fn a_review_prints_the_promised_json() {
+    let run = run("review --json --from x.x/.o./..o --turn o b1 b3", "").says(&[]);
+    let review: Value = serde_json::from_str(&run.out).unwrap();
+    let expected = json!({
+        "board": "3x3", "k": 3, "rules": [], "position": "x.x/.o./..o", "turn": "o",
+        "first_blunder": null,
+        "moves": [
+            {"side": "o", "name": "b1", "cell": 1, "result": "draw", "plies": null,
+             "grade": "best", "best": [{"name": "b1", "cell": 1}]},
+            {"side": "x", "name": "b3", "cell": 7, "result": "draw", "plies": null,
+             "grade": "best", "best": [{"name": "b3", "cell": 7}]},
+        ],
+    });
+    assert_eq!(review, expected);
+}
+
+#[test]
+fn a_review_that_runs_out_of_time_says_so() {
+    let run = run("review --game gomoku --time-limit 0.1 --json h8 h9", "");
+    let review: Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!((run.status, &review["first_blunder"]), (3, &Value::Null));
+    assert_eq!(review["moves"][0]["grade"], "unknown");
+}
