@@ -1,6 +1,16 @@
 //! Positions and moves as text.
 
+mod caption;
+mod clean;
+mod drawing;
+mod grid;
+mod labels;
+mod line;
+mod lists;
+mod marks;
 mod moves;
+mod page;
+mod readings;
 mod request;
 mod setup;
 mod written;
@@ -17,6 +27,12 @@ pub enum NotationError {
     /// The text does not describe a board.
     #[error("{0}")]
     Unreadable(String),
+    /// The text can mean each of these positions, given in the written form with the side to move.
+    #[error("the text can be read as `{}`: give the one you mean in that form", .0.join("` or `"))]
+    Ambiguous(Vec<String>),
+    /// The text is longer than [`Setup::MAX_TEXT`].
+    #[error("the text is too long: the limit is {} KiB", Setup::MAX_TEXT / 1024)]
+    TooLong,
     /// The game cannot be set up.
     #[error(transparent)]
     Game(#[from] GameError),
@@ -33,7 +49,7 @@ pub enum NotationError {
     },
 }
 
-/// Shorthand for an [`NotationError::Unreadable`] with a formatted message.
+/// Shorthand for a [`NotationError::Unreadable`] with a formatted message.
 macro_rules! unreadable {
     ($($message:tt)*) => { $crate::notation::NotationError::Unreadable(format!($($message)*)) };
 }

@@ -2,6 +2,8 @@
 
 use serde_json::Value as Json;
 
+use super::clean::{clean, is_number};
+use super::setup::check_length;
 use super::{NotationError, quote, unreadable};
 use crate::game::{Cell, Position, PositionError, Shape};
 
@@ -16,7 +18,8 @@ impl Position {
     /// Reads one legal move: a cell's name such as `b2` or `b3:2`. Under gravity a column will
     /// do, as its number from 1 or its letter; on a cube, as a name without the layer.
     pub fn read_move(&self, text: &str) -> Result<Cell, NotationError> {
-        let cell = self.locate(text.trim())?;
+        check_length(text)?;
+        let cell = self.locate(clean(text).trim())?;
         self.after(cell)?;
         Ok(cell)
     }
@@ -24,7 +27,9 @@ impl Position {
     /// Reads moves that can be played one after another from this position: names (`b2 a1`), or a
     /// JSON array of names or cell numbers (`[4, 0]`). Under gravity, digits are columns from 1.
     pub fn read_moves(&self, text: &str) -> Result<Vec<Cell>, NotationError> {
-        let text = text.trim_start_matches('\u{feff}').trim();
+        check_length(text)?;
+        let text = clean(text);
+        let text = text.trim();
         match serde_json::from_str::<Vec<Json>>(text) {
             Ok(array) => self.follow(array.iter().map(Move::from_json)),
             Err(_) => {
@@ -148,10 +153,6 @@ impl Move<'_> {
             )
         })
     }
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The coordinates, each from 1, in a name such as `b3:2`, a column's letters or a column's number.

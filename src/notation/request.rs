@@ -33,11 +33,37 @@ pub struct Request {
 }
 
 impl Request {
+    /// The keys that a request reads.
+    pub const KEYS: [&str; 7] = ["game", "board", "k", "rules", "position", "turn", "after"];
+
     /// The position asked for, after its moves. `defaults` fills in the keys that are missing.
     pub fn position(&self, defaults: &Setup) -> Result<Position, NotationError> {
-        let setup = self.setup(defaults)?;
-        let mut position = match &self.position {
-            Some(position) => setup.read(&text(position))?,
+        self.play(&self.setup(defaults)?)
+    }
+
+    /// The request that a position's text is, if it is a JSON object that gives a board.
+    pub(super) fn embedded(text: &str) -> Option<Request> {
+        let text = text.trim_start_matches('\u{feff}').trim_start();
+        let request: Request = text
+            .starts_with('{')
+            .then(|| serde_json::from_str(text).ok())??;
+        let keys = [
+            &request.game,
+            &request.board,
+            &request.position,
+            &request.after,
+        ];
+        keys.iter().any(|key| key.is_some()).then_some(request)
+    }
+
+    /// The position asked for, where `setup` is no default but a demand.
+    pub(super) fn position_agreeing_with(&self, setup: &Setup) -> Result<Position, NotationError> {
+        self.play(&setup.with_caption(self.setup(&Setup::default())?)?)
+    }
+
+    fn play(&self, setup: &Setup) -> Result<Position, NotationError> {
+        let mut position = match self.stones() {
+            Some(stones) => setup.read(&text(stones))?,
             None => setup.empty()?,
         };
         if let Some(after) = &self.after {
@@ -48,18 +74,40 @@ impl Request {
         Ok(position)
     }
 
+    /// The position. Many programs call it `board`, which is plain when that is no size.
+    fn stones(&self) -> Option<&Json> {
+        let is_size = |board: &Json| {
+            let is_part = |c: char| c.is_ascii_digit() || "xX×* ".contains(c);
+            let is_size = |text: &str| {
+                text.chars().all(is_part) && text.contains(|c: char| c.is_ascii_digit())
+            };
+            board.as_str().map_or(!board.is_array(), is_size)
+        };
+        self.position
+            .as_ref()
+            .or(self.board.as_ref().filter(|board| !is_size(board)))
+    }
+
     fn setup(&self, defaults: &Setup) -> Result<Setup, NotationError> {
         let mut setup = *defaults;
         if let Some(name) = &self.game {
             setup = Setup::from(&Game::named(&text(name))?);
             setup.turn = defaults.turn;
         }
-        if let Some(board) = &self.board {
+        if let Some(board) = &self.board
+            && (self.position.is_some() || self.stones().is_none())
+        {
             setup.shape = Some(text(board).parse()?);
         }
         if let Some(k) = self.k.as_ref().map(text) {
-            let refusal = |_| unreadable!("k must be a whole number, not {}", quote(&k));
-            setup.k = Some(k.trim().parse().map_err(refusal)?);
+            // Spreadsheets and data frames write 3 as 3.0.
+            let number = k
+                .trim()
+                .parse()
+                .ok()
+                .filter(|&k: &f64| k >= 0.0 && k.fract() == 0.0);
+            let refusal = || unreadable!("k must be a whole number, not {}", quote(&k));
+            setup.k = Some(number.ok_or_else(refusal)? as usize);
         }
         if let Some(rules) = self.rules.as_ref().map(text) {
             let names = rules.split(|c: char| !c.is_alphanumeric());

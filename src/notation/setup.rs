@@ -3,7 +3,10 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use super::{NotationError, unreadable};
+use super::clean::clean;
+use super::grid::contradiction;
+use super::readings::{Reading, readings};
+use super::{NotationError, Request, caption, lists, unreadable, written};
 use crate::game::{Game, GameError, Position, Rules, Shape, Side};
 
 /// What is known about a position before it is read. Whatever is left open comes from the text.
@@ -29,32 +32,40 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Reads a position.
+    /// The longest text, in bytes, that is read as a position or a list of moves.
+    pub const MAX_TEXT: usize = 64 * 1024;
+    /// How deep the brackets of a position may nest.
+    pub const MAX_NESTING: usize = 8;
+
+    /// Reads a position in its written form, `xo./.x./..o`, or as people paste it: a drawn grid, a
+    /// Markdown table, nested lists, a row of CSV, emoji, or a [`Request`] in JSON.
+    ///
+    /// A text is accepted only if it can mean just one legal position. Otherwise the error names
+    /// the readings, or the row and column at fault.
     pub fn read(&self, text: &str) -> Result<Position, NotationError> {
-        let text = text.trim();
-        let stone = |mark| match mark {
-            'x' => Ok(Some(Side::X)),
-            'o' => Ok(Some(Side::O)),
-            '.' => Ok(None),
-            _ => Err(unreadable!("`{mark}` is not a mark")),
-        };
-        let cells = text.chars().filter(|&c| c != '/').map(stone);
-        let cells: Vec<_> = cells.collect::<Result<_, _>>()?;
-        let mut sides = Vec::new();
-        for separator in ["/", "//", "///", "////"] {
-            let first = text.split(separator).next().unwrap_or_default();
-            let count = first.chars().filter(|&c| c != '/').count();
-            sides.push(count / sides.iter().product::<usize>().max(1));
-            if count == cells.len() {
-                break;
+        check_length(text)?;
+        if let Some(reading) = written::read(text, self.shape)? {
+            return self.settle(reading);
+        }
+        lists::check_nesting(text)?;
+        if let Some(request) = Request::embedded(text) {
+            return request.position_agreeing_with(self);
+        }
+        let text = clean(text);
+        let setup = self.with_caption(caption::read(&text))?;
+        let (mut positions, mut fault) = (Vec::new(), None);
+        for reading in readings(&text, setup.shape)? {
+            match setup.settle(reading) {
+                Ok(position) if positions.contains(&position) => {}
+                Ok(position) => positions.push(position),
+                Err(error) => _ = fault.get_or_insert(error),
             }
         }
-        let shape = match (sides.len(), self.shape) {
-            (1, Some(shape)) => shape,
-            (1, None) => Shape::new(&[cells.len().isqrt(); 2])?,
-            _ => Shape::new(&sides)?,
-        };
-        Ok(Position::from_cells(&self.game(shape)?, &cells, self.turn)?)
+        match (<[Position; 1]>::try_from(positions), fault) {
+            (Ok([only]), _) => Ok(only),
+            (Err(none), Some(fault)) if none.is_empty() => Err(fault),
+            (Err(several), _) => Err(ambiguity(&several)),
+        }
     }
 
     /// The empty board.
@@ -62,6 +73,39 @@ impl Setup {
         let shape = self.shape.map_or_else(|| Shape::new(&[3, 3]), Ok)?;
         let first = self.turn.unwrap_or(Side::X);
         Ok(Position::empty(&self.game(shape)?, first))
+    }
+
+    /// This setup, with its gaps filled by what the text says of itself.
+    pub(super) fn with_caption(&self, caption: Setup) -> Result<Setup, NotationError> {
+        if let (Some(found), Some(wanted)) = (caption.shape, self.shape)
+            && found != wanted
+        {
+            return Err(contradiction(found, wanted));
+        }
+        Ok(Setup {
+            shape: self.shape.or(caption.shape),
+            k: self.k.or(caption.k),
+            rules: Rules {
+                gravity: self.rules.gravity || caption.rules.gravity,
+                misere: self.rules.misere || caption.rules.misere,
+                torus: self.rules.torus || caption.rules.torus,
+            },
+            turn: self.agreed_turn(caption.turn)?,
+        })
+    }
+
+    fn agreed_turn(&self, stated: Option<Side>) -> Result<Option<Side>, NotationError> {
+        match (stated, self.turn) {
+            (Some(stated), Some(given)) if stated != given => Err(unreadable!(
+                "the position says that {stated} is to move, but the turn is given as {given}"
+            )),
+            _ => Ok(stated.or(self.turn)),
+        }
+    }
+
+    fn settle(&self, reading: Reading) -> Result<Position, NotationError> {
+        let (game, turn) = (self.game(reading.shape)?, self.agreed_turn(reading.turn)?);
+        Ok(Position::from_cells(&game, &reading.stones, turn)?)
     }
 
     fn game(&self, shape: Shape) -> Result<Game, GameError> {
@@ -78,6 +122,19 @@ impl Setup {
             _ => Ok(last.insert(Game::new(shape, k, self.rules)?).clone()),
         })
     }
+}
+
+/// Refuses text that is longer than [`Setup::MAX_TEXT`].
+pub(super) fn check_length(text: &str) -> Result<(), NotationError> {
+    match text.len() > Setup::MAX_TEXT {
+        true => Err(NotationError::TooLong),
+        false => Ok(()),
+    }
+}
+
+fn ambiguity(positions: &[Position]) -> NotationError {
+    let written = |position: &Position| format!("{position} {}", position.turn()).to_lowercase();
+    NotationError::Ambiguous(positions.iter().map(written).collect())
 }
 
 /// The setup that reads positions of this game.

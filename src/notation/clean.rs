@@ -1,0 +1,64 @@
+//! Removes the differences that editors, terminals and keyboards put into the same text.
+
+/// The text with plain line ends, spaces, quotes and bars, and with nothing invisible.
+pub fn clean(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            // A terminal's colour code, which ends at its first letter.
+            '\x1b' if chars.next_if_eq(&'[').is_some() => {
+                _ = chars.find(char::is_ascii_alphabetic);
+            }
+            '\r' => {
+                chars.next_if_eq(&'\n');
+                plain.push('\n');
+            }
+            // A line end that was printed as its escape.
+            '\\' if chars.next_if_eq(&'n').is_some() => plain.push('\n'),
+            '\t' | '\n' | ' '..='~' => plain.push(c),
+            _ => plain.extend(fold(c)),
+        }
+    }
+    plain
+}
+
+fn fold(c: char) -> Option<char> {
+    Some(match c {
+        // Byte order marks, zero-width characters, and the modifiers of emoji.
+        '\u{feff}'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{2060}'
+        | '\u{fe0e}'
+        | '\u{fe0f}'
+        | '\u{20e3}' => {
+            return None;
+        }
+        '！'..='～' => char::from_u32(u32::from(c) - u32::from('！') + u32::from('!'))?,
+        '−' | '‐'..='—' => '-',
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '│' | '┃' | '║' | '┆' | '┊' | '¦' => '|',
+        '─' | '━' | '═' | '┄' | '┈' => '─',
+        // The other box-drawing characters, but for the diagonals, are corners and crossings.
+        '\u{2500}'..='\u{2570}' => '+',
+        '\u{2028}' | '\u{85}' => '\n',
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    })
+}
+
+/// The inside of a quoted word, or else the word without the spaces around it.
+pub fn unquote(word: &str) -> &str {
+    let word = word.trim();
+    let inside = |quote| word.strip_prefix(quote)?.strip_suffix(quote);
+    ['"', '\'', '`']
+        .into_iter()
+        .find_map(inside)
+        .unwrap_or(word)
+}
+
+/// Whether the text is one or more digits.
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

@@ -1,0 +1,365 @@
+//! A board on several lines: plain rows, a drawn grid, a Markdown table, a spreadsheet's cells.
+
+use super::grid::{Layout, Piece};
+use super::labels::{Header, without_row_labels};
+use super::line::{fields, nest};
+use super::marks::{is_mark, is_marks};
+use super::page::{Page, Role};
+use super::{NotationError, quote, unreadable};
+
+/// What a drawing can leave open. Each choice gives a layout, and the board's shape decides.
+#[derive(Clone, Copy)]
+struct Choices {
+    /// Whether letters and numbers along the edges are labels. Numbers may also be cells.
+    labels: bool,
+    /// Whether bars at both ends of every row are a frame. They may also have blank cells outside.
+    frame: bool,
+    /// Whether `-|-|-` is a rule, and a blank row above a Markdown table's rule is its header.
+    decoration: bool,
+}
+
+/// Rows that no blank line or title interrupts: one layer, or several side by side.
+#[derive(Default)]
+struct Block<'a> {
+    /// How many lines, headers and rules aside, lie between it and the block before.
+    gap: usize,
+    header: Option<Header>,
+    rows: Vec<&'a str>,
+    /// Each rule, with the number of rows above it.
+    rules: Vec<(usize, &'a str)>,
+}
+
+/// The ways to cut up a page, the likeliest first, with or without reading its edges as labels.
+pub fn layouts(page: &Page, labels: bool) -> Result<Vec<Layout>, NotationError> {
+    let mut layouts: Vec<Layout> = Vec::new();
+    let open_questions = if page.separator == '|' { 4 } else { 1 };
+    for (frame, decoration) in [(true, true), (true, false), (false, true), (false, false)]
+        .into_iter()
+        .take(open_questions)
+    {
+        let choices = Choices {
+            labels,
+            frame,
+            decoration,
+        };
+        for layout in cut(page, choices)? {
+            if !layouts.iter().any(|known| known.pieces == layout.pieces) {
+                layouts.push(layout);
+            }
+        }
+    }
+    layouts.extend(with_spaces_as_cells(page));
+    let turn = page.lines.iter().find_map(|(role, _)| match role {
+        Role::Turn(side) => Some(*side),
+        _ => None,
+    });
+    layouts.iter_mut().for_each(|layout| layout.turn = turn);
+    Ok(layouts)
+}
+
+fn cut(page: &Page, choices: Choices) -> Result<Vec<Layout>, NotationError> {
+    let blocks = blocks(page, choices)?;
+    let header = blocks.iter().find_map(|block| block.header);
+    let layers: Vec<Vec<Piece>> = blocks
+        .iter()
+        .map(|block| block.layers(page, choices))
+        .collect();
+    let layout = |pieces| Layout {
+        columns: header.map(|header| header.columns),
+        ..Layout::from(pieces)
+    };
+
+    // Blank lines part layers, and longer gaps part cubes.
+    let narrowest = blocks.iter().skip(1).map(|block| block.gap).min();
+    let mut cubes: Vec<Vec<Piece>> = Vec::new();
+    for (block, layers) in blocks.iter().zip(&layers) {
+        match cubes.last_mut() {
+            Some(cube) if Some(block.gap) == narrowest => cube.extend_from_slice(layers),
+            _ => cubes.push(layers.clone()),
+        }
+    }
+    if cubes.iter().any(|cube| cube.len() != cubes[0].len()) {
+        cubes = vec![cubes.concat()];
+    }
+    let layered = layout(Piece::group(cubes.into_iter().map(Piece::group)));
+    if blocks.len() == 1
+        || layers.iter().any(|layers| layers.len() > 1)
+        || header.is_some() && blocks.iter().all(|block| block.header.is_some())
+    {
+        return Ok(vec![layered]);
+    }
+
+    // They may also be slips, or follow every row.
+    let rows = layers.concat().into_iter().flat_map(|layer| match layer {
+        Piece::List(rows) => rows,
+        word => vec![word],
+    });
+    let flat = layout(Piece::List(rows.collect()));
+    let heights = || blocks.iter().map(|block| block.rows.len());
+    Ok(match (heights().min(), heights().max()) {
+        (_, Some(1)) => vec![flat],
+        (least, most) if least == most => vec![layered],
+        _ => vec![layered, flat.guess()],
+    })
+}
+
+fn blocks<'a>(page: &Page<'a>, choices: Choices) -> Result<Vec<Block<'a>>, NotationError> {
+    let has_cell = |cell: &str| {
+        page.with_role(Role::Row)
+            .any(|row| fields(row.trim().trim_matches('|'), '|').contains(&cell))
+    };
+    let dashes_are_rules =
+        !has_cell("-") && (choices.decoration || has_cell("") || page.marks_empty);
+    let (mut blocks, mut block) = (Vec::new(), Block::default());
+    let mut remark = None;
+    for &(role, line) in &page.lines {
+        let is_parted = page.separator == ' ' || line.contains(page.separator);
+        match role {
+            Role::Header(header) if choices.labels || !header.is_numeric || !is_parted => {
+                block.header = block.header.or(Some(header));
+            }
+            Role::Rule => block.rules.push((block.rows.len(), line)),
+            Role::Dashes if dashes_are_rules => block.rules.push((block.rows.len(), line)),
+            Role::Row | Role::Dashes | Role::Header(_) => {
+                if let Some(remark) = remark {
+                    return Err(unreadable!(
+                        "{} stands between the rows: give one board, with no text inside it",
+                        quote(str::trim(remark))
+                    ));
+                }
+                block.rows.push(line);
+            }
+            Role::Blank | Role::Prose | Role::Turn(_) => {
+                if !block.rows.is_empty() {
+                    blocks.push(std::mem::take(&mut block));
+                }
+                block.gap += 1;
+                // A title between layers has the layer's number in it.
+                let is_title = line.contains(|c: char| c.is_ascii_digit());
+                if role == Role::Prose && !is_title && !blocks.is_empty() {
+                    remark = remark.or(Some(line));
+                }
+            }
+        }
+    }
+    blocks.extend(Some(block).filter(|block| !block.rows.is_empty()));
+    Ok(blocks)
+}
+
+impl Block<'_> {
+    /// The block's layers, each a list of rows.
+    fn layers(&self, page: &Page, choices: Choices) -> Vec<Piece> {
+        let rows = self.rows_of_cells(choices);
+        let unlabelled = choices
+            .labels
+            .then(|| without_row_labels(&rows, page.separator))
+            .flatten();
+        let has_labels = unlabelled.is_some();
+        let rows: Vec<&str> = unlabelled
+            .as_ref()
+            .map_or(rows, |rows| rows.iter().map(String::as_str).collect());
+        let mut table: Vec<Vec<&str>> =
+            rows.iter().map(|row| fields(row, page.separator)).collect();
+        match page.separator {
+            '|' => self.trim_bars(&rows, &mut table, choices.frame, has_labels),
+            ' ' => table = gather_layers(&rows).unwrap_or(table),
+            _ => trim_sheet(&mut table, page),
+        }
+        let layer = |rows: Vec<Piece>| Piece::List(rows);
+        if let Some(header) = self.header.filter(|header| header.layers > 1)
+            && let Some(layers) = split_layers(&table, header)
+        {
+            return layers;
+        }
+        // Fields that are whole rows stand for layers side by side.
+        let is_row = |field: &&str| !is_mark(field) && field.split(' ').all(is_marks);
+        let width = table[0].len();
+        if width > 1
+            && table
+                .iter()
+                .all(|row| row.len() == width && row.iter().all(is_row))
+        {
+            return (0..width)
+                .map(|index| layer(table.iter().map(|row| nest(row[index])).collect()))
+                .collect();
+        }
+        let row = |row: &Vec<&str>| match (&**row, self.header) {
+            ([cell], Some(Header { columns: 1, .. })) => Piece::List(vec![Piece::word(cell)]),
+            ([only], _) => nest(only),
+            _ => Piece::List(row.iter().map(|cell| Piece::word(cell)).collect()),
+        };
+        vec![layer(table.iter().map(row).collect())]
+    }
+
+    /// The rows, without a Markdown table's blank header or the padding of cells that are tall.
+    fn rows_of_cells(&self, choices: Choices) -> Vec<&str> {
+        let is_blank = |row: &str| row.chars().all(|c| c == '|' || c == ' ');
+        let mut cuts: Vec<usize> = self.rules.iter().map(|&(above, _)| above).collect();
+        if let [(1, rule)] = *self.rules
+            && rule.contains('|')
+            && choices.decoration
+            && self.header.is_none()
+            && self.rows.len() > 2
+            && is_blank(self.rows[0])
+        {
+            return self.rows[1..].to_vec();
+        }
+        cuts.insert(0, 0);
+        cuts.push(self.rows.len());
+        cuts.dedup();
+        let bands: Vec<&[&str]> = cuts
+            .windows(2)
+            .map(|cut| &self.rows[cut[0]..cut[1]])
+            .collect();
+        let only_row = |band: &&[&'_ str]| {
+            let mut filled = (0..band.len()).filter(|&index| !is_blank(band[index]));
+            Some(filled.next().unwrap_or(0)).filter(|_| filled.next().is_none())
+        };
+        match bands.iter().map(only_row).collect::<Option<Vec<usize>>>() {
+            Some(rows) if bands.len() > 2 => bands
+                .iter()
+                .zip(rows)
+                .map(|(band, row)| band[row])
+                .collect(),
+            _ => self.rows.clone(),
+        }
+    }
+
+    /// Removes what lies outside a frame, and the floor drawn in a cell: `_X_`.
+    fn trim_bars(&self, rows: &[&str], table: &mut [Vec<&str>], frame: bool, has_labels: bool) {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let first_bar = rows.iter().map(|row| indent(row)).max().unwrap_or(0);
+        // A rule shows where the board starts, unless it also runs under the labels.
+        let is_framed = match self.rules.first() {
+            _ if first_bar == 0 => true,
+            Some((_, rule))
+                if indent(rule) >= first_bar || rule.trim_start().starts_with(['|', '+']) =>
+            {
+                true
+            }
+            Some(_) if !has_labels => false,
+            _ => frame,
+        };
+        if is_framed && table.iter().all(|row| row.len() > 1 && row[0].is_empty()) {
+            let closes = table
+                .iter()
+                .all(|row| row.len() > 2 && row.last() == Some(&""));
+            let is_only_margin = has_labels
+                && self.rules.iter().any(|(_, rule)| {
+                    !rule.trim_end().ends_with(['|', '+']) && indent(rule) < first_bar
+                });
+            for row in table.iter_mut() {
+                row.remove(0);
+                row.truncate(row.len() - usize::from(closes && !is_only_margin));
+            }
+        }
+        for cell in table.iter_mut().flatten() {
+            if cell.len() == 3
+                && cell.starts_with('_')
+                && cell.ends_with('_')
+                && rows[0].contains("_|_")
+                || *cell == "___" && rows[0].contains("_|")
+            {
+                *cell = &cell[1..2];
+            }
+        }
+    }
+}
+
+/// Drops the blank columns around a spreadsheet's board, or restores tabs that an editor trimmed.
+fn trim_sheet(table: &mut [Vec<&str>], page: &Page) {
+    let width = table.iter().map(Vec::len).max().unwrap_or(0);
+    let margin = table
+        .iter()
+        .map(|row| row.iter().take_while(|cell| cell.is_empty()).count())
+        .min();
+    for row in table {
+        if page.marks_empty {
+            row.drain(..margin.unwrap_or(0));
+            while row.pop_if(|cell| cell.is_empty()).is_some() {}
+        } else if page.separator == '\t' {
+            row.resize(width, "");
+        }
+    }
+}
+
+/// The rows cut at their wide gaps, if those part them all into equal runs of spaced cells.
+fn gather_layers<'a>(rows: &[&'a str]) -> Option<Vec<Vec<&'a str>>> {
+    let runs = |row: &&'a str| {
+        row.split("  ")
+            .map(str::trim)
+            .filter(|run| !run.is_empty())
+            .collect()
+    };
+    let table: Vec<Vec<&str>> = rows.iter().map(runs).collect();
+    let cells = |run: &&str| run.split(' ').count();
+    let width = cells(table[0].first()?);
+    let is_even = |row: &Vec<&str>| row.len() > 1 && row.iter().all(|run| cells(run) == width);
+    (width > 2 && table.iter().all(is_even)).then_some(table)
+}
+
+/// Cuts each row into the layers that the header shows, and drops the labels between them.
+fn split_layers(table: &[Vec<&str>], header: Header) -> Option<Vec<Piece>> {
+    let between = table[0].len().checked_sub(header.columns * header.layers)? / (header.layers - 1);
+    let pitch = header.columns + between;
+    let is_filler = |cell: &&str| cell.chars().all(|c| c.is_ascii_digit() || c == ' ');
+    let fits = |row: &Vec<&str>| {
+        row.len() + between == pitch * header.layers
+            && row
+                .chunks(pitch)
+                .all(|layer| layer[header.columns..].iter().all(is_filler))
+    };
+    let row = |row: &Vec<&str>, layer: usize| {
+        Piece::List(
+            row[layer * pitch..][..header.columns]
+                .iter()
+                .map(|cell| Piece::word(cell))
+                .collect(),
+        )
+    };
+    let layer = |layer| Piece::List(table.iter().map(|cells| row(cells, layer)).collect());
+    table
+        .iter()
+        .all(fits)
+        .then(|| (0..header.layers).map(layer).collect())
+}
+
+/// The layouts in which blanks are the empty cells, side by side or with a space between cells.
+fn with_spaces_as_cells(page: &Page) -> Vec<Layout> {
+    let is_row =
+        |(role, line): &&(Role, &str)| *role == Role::Row || *role == Role::Blank && line.len() > 1;
+    let rows = page.lines.iter().filter(is_row).map(|(_, line)| {
+        let inside = line
+            .trim()
+            .strip_prefix('|')
+            .and_then(|line| line.strip_suffix('|'));
+        inside.unwrap_or(line)
+    });
+    let rows: Vec<&str> = rows.collect();
+    let is_plain = rows
+        .iter()
+        .all(|row| row.chars().all(|c| "xoXO ".contains(c)));
+    // Without a blank before or between stones, short rows are more likely slips than trimmed.
+    let is_whole = rows.iter().all(|row| row.len() == rows[0].len());
+    if !is_plain || !(is_whole || rows.iter().any(|row| row.trim_end().contains(' '))) {
+        return Vec::new();
+    }
+    let grid = |(start, pitch): (usize, usize)| {
+        let is_cell = |column: usize| column >= start && (column - start).is_multiple_of(pitch);
+        let cells = |row: &&str| {
+            let (cells, between): (Vec<_>, Vec<_>) =
+                row.char_indices().partition(|&(column, _)| is_cell(column));
+            let cells: String = cells.into_iter().map(|(_, c)| c).collect();
+            let height = rows.len();
+            between
+                .iter()
+                .all(|&(_, c)| c == ' ')
+                .then(|| Piece::Word(format!("{cells:height$}")))
+        };
+        Some(Layout::from(Piece::List(rows.iter().map(cells).collect::<Option<_>>()?)).guess())
+    };
+    [(0, 1), (0, 2), (1, 2)]
+        .into_iter()
+        .filter_map(grid)
+        .collect()
+}

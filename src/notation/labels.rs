@@ -1,0 +1,123 @@
+//! The letters and numbers that name a drawn board's columns and rows.
+
+/// A row of column labels, which starts again for each of the layers that stand side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub columns: usize,
+    pub layers: usize,
+    /// Numbers, unlike letters, may also be a row of cells.
+    pub is_numeric: bool,
+}
+
+impl Header {
+    /// Reads a line such as `a b c`, `| 1 | 2 | 3 |` or `abcd abcd`.
+    pub fn parse(line: &str) -> Option<Header> {
+        let words = line.split(|c: char| " \t|,;*\"\\".contains(c));
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        let letters = || {
+            words
+                .concat()
+                .chars()
+                .map(|c| Label::parse(c.encode_utf8(&mut [0; 4])))
+                .collect()
+        };
+        let spaced: Option<Vec<Label>> = words.iter().map(|word| Label::parse(word)).collect();
+        spaced
+            .and_then(Header::of)
+            .or_else(|| Option::and_then(letters(), Header::of))
+    }
+
+    fn of(labels: Vec<Label>) -> Option<Header> {
+        let first = *labels.first()?;
+        let columns = 1 + labels[1..]
+            .iter()
+            .take_while(|&&label| label != first)
+            .count();
+        let is_numeric = matches!(first, Label::Number(_));
+        let repeats = labels.chunks(columns).all(|run| run == &labels[..columns]);
+        (repeats && count_up(&labels[..columns]) && (columns > 1 || !is_numeric)).then_some(
+            Header {
+                columns,
+                layers: labels.len() / columns,
+                is_numeric,
+            },
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Label {
+    Number(usize),
+    /// From 1 for `a`; `aa` follows `z`.
+    Letters(usize),
+}
+
+impl Label {
+    fn parse(word: &str) -> Option<Label> {
+        let place = |letter: u8| usize::from(letter.to_ascii_lowercase() - b'a') + 1;
+        match *word.as_bytes() {
+            [a] if a.is_ascii_alphabetic() => Some(Label::Letters(place(a))),
+            [a, b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => {
+                Some(Label::Letters(place(a) * 26 + place(b)))
+            }
+            [b'0'..=b'9', ..] => word.parse().ok().map(Label::Number),
+            _ => None,
+        }
+    }
+}
+
+/// Whether the labels count up from 0, 1 or `a`. Go boards leave out the letter `i`.
+fn count_up(labels: &[Label]) -> bool {
+    let follows = |pair: &[Label]| match *pair {
+        [Label::Number(a), Label::Number(b)] => a.checked_add(1) == Some(b),
+        [Label::Letters(a), Label::Letters(b)] => a + 1 == b || (a, b) == (8, 10),
+        _ => false,
+    };
+    matches!(labels, [Label::Number(0 | 1) | Label::Letters(1), ..])
+        && labels.windows(2).all(follows)
+}
+
+/// The rows with blanks in place of their labels, if each starts with one and they count up or
+/// down. A label that is repeated at the row's end goes too.
+pub fn without_row_labels(rows: &[&str], separator: char) -> Option<Vec<String>> {
+    let split: Option<Vec<_>> = rows.iter().map(|row| split_label(row, separator)).collect();
+    let (mut labels, rows): (Vec<Label>, Vec<String>) = split?.into_iter().unzip();
+    if !count_up(&labels) {
+        labels.reverse();
+    }
+    count_up(&labels).then_some(rows)
+}
+
+fn split_label(row: &str, separator: char) -> Option<(Label, String)> {
+    let start = row.trim_start_matches([' ', '|', '*', '"']);
+    let start = ["Row ", "row "]
+        .iter()
+        .find_map(|word| start.strip_prefix(word))
+        .unwrap_or(start);
+    let length = match start.bytes().take_while(u8::is_ascii_digit).count() {
+        0 => start.bytes().take_while(u8::is_ascii_alphabetic).count(),
+        digits => digits,
+    };
+    let (word, mut rest) = start.split_at(length);
+    for decoration in ["**", "\"", ":", ")", ". "] {
+        rest = rest.strip_prefix(decoration).unwrap_or(rest);
+    }
+    let blanks = " ".repeat(row.len() - rest.len());
+    let is_inside_frame = row.trim_start().starts_with('|');
+    let row = match separator {
+        '|' if is_inside_frame => rest.trim_start().to_owned(),
+        '|' | ' ' => {
+            let repeated = rest.trim_end().strip_suffix(word).filter(|cells| {
+                // Numbers among the cells could end a row by chance.
+                let has_numbers = cells.contains(|c: char| c.is_ascii_digit());
+                cells.ends_with([' ', '|']) && !has_numbers && word != "b" && word != "0"
+            });
+            blanks + repeated.unwrap_or(rest)
+        }
+        _ => rest
+            .trim_start_matches(' ')
+            .strip_prefix(separator)?
+            .to_owned(),
+    };
+    Some((Label::parse(word)?, row))
+}

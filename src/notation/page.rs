@@ -1,0 +1,217 @@
+//! Sorts the lines of a text into rows of cells and all that surrounds them.
+
+use super::labels::Header;
+use super::line::{fields, is_position};
+use super::marks::{is_foreign, is_mark, is_marks, shows_empty};
+use crate::game::Side;
+
+/// What a line of text is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Row,
+    /// A line drawn between or around the rows.
+    Rule,
+    /// `-|-|-`: a rule or a row of empty cells.
+    Dashes,
+    Header(Header),
+    /// A title, a caption or a comment.
+    Prose,
+    /// A lone `x` or `o` under the board.
+    Turn(Side),
+    Blank,
+}
+
+/// A text's lines, each with its role.
+pub struct Page<'a> {
+    pub lines: Vec<(Role, &'a str)>,
+    /// What parts the cells of a row: a bar, a tab, a semicolon, a comma, or else spaces.
+    pub separator: char,
+    /// Whether empty cells have a mark, so that blanks are no cells.
+    pub marks_empty: bool,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(text: &'a str) -> Page<'a> {
+        let lines = text.lines().map(|line| (first_look(line), line));
+        let mut page = Page {
+            lines: lines.collect(),
+            separator: ' ',
+            marks_empty: false,
+        };
+        page.separator = page.find_separator();
+        let shows_empty = |row| {
+            fields(row, page.separator)
+                .into_iter()
+                .any(|field| shows_empty(field.trim_matches('_')) || field == "_")
+        };
+        page.marks_empty = page.with_role(Role::Row).any(shows_empty);
+        let width = page
+            .with_role(Role::Row)
+            .next()
+            .map(|row| page.cells(row).len());
+        let underlines_rows = page.underlines_rows();
+        for index in 0..page.lines.len() {
+            let (role, line) = page.lines[index];
+            page.lines[index].0 = page.second_look(role, line, width, underlines_rows);
+        }
+        if let Some(last) = page.lines.iter_mut().rfind(|(role, _)| *role == Role::Row)
+            && let Ok(side) = last.1.parse()
+            && width > Some(1)
+            && page.marks_empty
+        {
+            last.0 = Role::Turn(side);
+        }
+        page
+    }
+
+    pub fn with_role(&self, wanted: Role) -> impl Iterator<Item = &'a str> {
+        self.lines
+            .iter()
+            .filter(move |(role, _)| *role == wanted)
+            .map(|&(_, line)| line)
+    }
+
+    /// The one line that holds the board, unless the board is drawn on several.
+    pub fn only_line(&self) -> Option<&'a str> {
+        let is_drawn = |(role, _): &(Role, _)| matches!(role, Role::Header(_) | Role::Dashes);
+        let holds_board = |line: &&str| {
+            let words = line.split([' ', '\t', ',', ';', '"']);
+            words.clone().any(is_position)
+                || words
+                    .filter(|word| !word.is_empty() && is_mark(word))
+                    .count()
+                    > 8
+        };
+        let mut lines: Vec<&str> = self.with_role(Role::Row).collect();
+        if lines.is_empty() {
+            lines.extend(self.with_role(Role::Prose).filter(holds_board));
+        }
+        (lines.len() == 1 && !self.lines.iter().any(is_drawn)).then(|| lines[0])
+    }
+
+    fn find_separator(&self) -> char {
+        let is_cells = |(role, line): &&(Role, &str)| match role {
+            Role::Row | Role::Dashes => true,
+            // Rows whose labels are words look like prose so far.
+            _ => *role == Role::Prose && line.matches('|').count() > 2,
+        };
+        let rows: Vec<&str> = self
+            .lines
+            .iter()
+            .filter(is_cells)
+            .map(|&(_, line)| line)
+            .collect();
+        let parts = |separator: &char| match separator {
+            // Tabs also indent, and trail.
+            '\t' => {
+                rows.iter().any(|row| row.trim().contains('\t'))
+                    || rows.iter().all(|row| is_mark(row))
+                        && rows.iter().any(|row| row.contains('\t'))
+            }
+            _ => rows.iter().filter(|row| row.contains(*separator)).count() * 2 > rows.len(),
+        };
+        ['|', ';', ',', '\t'].into_iter().find(parts).unwrap_or(' ')
+    }
+
+    /// A line's fields, or its characters if it is all one word.
+    fn cells(&self, line: &'a str) -> Vec<&'a str> {
+        match *fields(line, self.separator) {
+            [word] if self.separator == ' ' => word.split_inclusive(|_| true).collect(),
+            ref fields => fields.to_vec(),
+        }
+    }
+
+    /// Whether the rows are drawn as `_X_|___|_O_`, with their floor in them.
+    fn underlines_rows(&self) -> bool {
+        let first = self.lines.iter().find(|(_, line)| line.contains('|'));
+        first.is_some_and(|(_, line)| line.contains('_'))
+    }
+
+    /// A line's role, now that the look of the rows is known.
+    fn second_look(
+        &self,
+        role: Role,
+        line: &'a str,
+        width: Option<usize>,
+        underlines_rows: bool,
+    ) -> Role {
+        let cells = self.cells(line);
+        let is_parted = self.separator == ' ' || line.contains(self.separator);
+        let is_as_wide = is_parted && width.is_none_or(|width| width == cells.len());
+        let has_bars = self.separator == '|';
+        match role {
+            Role::Dashes if has_bars && !is_parted => Role::Rule,
+            Role::Dashes if has_bars && line.contains("--") => Role::Rule,
+            Role::Dashes if has_bars && line.contains("__") && !underlines_rows => Role::Rule,
+            Role::Dashes if has_bars && line.contains('-') => Role::Dashes,
+            // Dashes that are fewer than the cells are a row that is too short.
+            Role::Dashes
+                if !is_parted
+                    || width.is_some_and(|width| cells.len() > width)
+                        && line.contains("--")
+                        && line.contains("---")
+                        && !self.is_compact() =>
+            {
+                Role::Rule
+            }
+            Role::Dashes if !has_bars && width.is_some_and(|width| cells.len() > width + 1) => {
+                Role::Rule
+            }
+            Role::Dashes => Role::Row,
+            Role::Blank if self.separator == '\t' && is_parted && !self.marks_empty => Role::Row,
+            Role::Row
+                if self.marks_empty && !has_bars && cells.iter().all(|cell| cell.is_empty()) =>
+            {
+                Role::Blank
+            }
+            // A slip in a row must not turn it into a title.
+            Role::Prose if is_as_wide && cells.len() > 2 && !line.contains(':') => {
+                let marks = cells
+                    .iter()
+                    .filter(|cell| is_mark(cell) && (has_bars || !cell.is_empty()));
+                if marks.count() * 2 > cells.len() {
+                    Role::Row
+                } else {
+                    Role::Prose
+                }
+            }
+            _ => role,
+        }
+    }
+
+    /// Whether the cells of a row stand with nothing between them.
+    fn is_compact(&self) -> bool {
+        self.with_role(Role::Row)
+            .all(|row| !row.trim().contains(self.separator))
+    }
+}
+
+/// A line's role as far as the line alone tells. `Dashes` is any line of dashes or underscores.
+fn first_look(line: &str) -> Role {
+    let line = line.trim();
+    let is_only = |allowed: &str| line.chars().all(|c| allowed.contains(c));
+    let words = || line.split(|c: char| c.is_whitespace() || "|,;\"'/".contains(c));
+    let is_layer_title =
+        |word: &str| word.len() > 1 && (word.starts_with(':') || word.contains('='));
+    if line.is_empty() {
+        Role::Blank
+    } else if is_only("-_| ") && !is_only("| ") {
+        Role::Dashes
+    } else if is_only("-_|+=─~: ") && (line.contains(['+', '─', '~', ':']) || line.contains("=="))
+    {
+        Role::Rule
+    } else if let Some(header) = Header::parse(line) {
+        Role::Header(header)
+    } else if words().all(is_marks) {
+        Role::Row
+    } else if is_foreign(&words().filter(|word| !is_mark(word)).collect::<String>())
+        || line.starts_with("```")
+        || line.starts_with('#') && !line.contains(['.', 'x', 'o', 'X', 'O'])
+        || line.ends_with(':')
+        || words().any(is_layer_title)
+    {
+        Role::Prose
+    } else {
+        Role::Row
+    }
+}
