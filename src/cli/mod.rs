@@ -3,13 +3,16 @@
 // Until every command has landed.
 #![allow(dead_code)]
 
+mod batch;
 pub mod draw;
+pub mod input;
 pub mod interrupt;
 pub mod options;
 pub mod output;
 mod play;
 pub mod progress;
 mod review;
+mod report;
 mod solve;
 
 use std::ffi::OsString;

@@ -1,13 +1,13 @@
 //! The options that commands share. Flatten them into a command's own.
 
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
 use linesum::{Game, Position, Setup, Shape, Side, Solver};
 
-use super::interrupt;
+use super::{input, interrupt, output};
 
 /// Which game is meant.
 #[derive(Args, Clone, Debug)]
@@ -64,10 +64,18 @@ impl GameOptions {
 
 /// All of standard input, as the text of one position or one list of moves.
 pub fn read_stdin() -> Result<String> {
-    let mut text = String::new();
-    let read = io::stdin().read_to_string(&mut text);
-    read.context("cannot read standard input")?;
-    Ok(text)
+    if io::stdin().is_terminal() {
+        output::note("reading standard input: type or paste, then press Ctrl-D on a new line");
+    }
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough for the reader to refuse an input that never ends.
+    input::decoded(io::stdin())
+        .and_then(|text| {
+            text.take(Setup::MAX_TEXT as u64 + 1)
+                .read_to_end(&mut bytes)
+        })
+        .context("cannot read standard input")?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// What long work may use.

@@ -1,12 +1,18 @@
 //! `linesum solve`.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
 use clap::ValueEnum;
-use linesum::{Distance, Question, Side};
+use linesum::{Distance, Limit, Question, Side};
 
 use super::options::{GameOptions, SolverOptions};
 use super::progress::Progress;
-use super::{Status, draw, interrupt, output};
+use super::report::Report;
+use super::{Status, batch, interrupt, output};
+
+/// With this many empty cells or fewer every move's value is cheap, and people get it unasked.
+const FEW_CELLS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,6 +33,9 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Answer a position a line from this file, or - for standard input, as one JSON object a line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "after"])]
+    batch: Option<PathBuf>,
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
@@ -43,36 +52,44 @@ enum Effort {
     Off,
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let mut position = args.game.position(args.position.as_deref(), args.turn)?;
-    for cell in position.read_moves(args.after.as_deref().unwrap_or_default())? {
-        position.play(cell)?;
-    }
-    let question = Question::default()
-        .all_moves(args.all_moves)
-        .time_limit(args.solver.limits.time_limit)
-        .distance(match args.distance {
+impl Args {
+    fn question(&self) -> Question {
+        let distance = match self.distance {
             Effort::Auto => Distance::Auto,
             Effort::Exact => Distance::Exact,
             Effort::Off => Distance::Off,
-        });
+        };
+        (Question::default().distance(distance))
+            .all_moves(self.all_moves)
+            .time_limit(self.solver.limits.time_limit)
+    }
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    if let Some(file) = &args.batch {
+        let mut setup = args.game.setup();
+        setup.turn = args.turn;
+        return batch::run(file, setup, args.question(), &args.solver);
+    }
+    let mut position = args.game.position(args.position.as_deref(), args.turn)?;
+    let after = position.read_moves(args.after.as_deref().unwrap_or_default());
+    for cell in after.with_context(|| format!("--after, from {position}"))? {
+        position.play(cell)?;
+    }
+    let empty_cells = position.game().shape().cell_count() - position.stone_count();
+    let all_moves = args.all_moves || (!args.json && empty_cells <= FEW_CELLS);
     let mut solver = args.solver.interruptible_solver()?;
     let progress = Progress::start("solving", &interrupt::monitor());
-    let solution = solver.ask(&position, question)?;
+    let solution = solver.ask(&position, args.question().all_moves(all_moves))?;
     drop(progress);
-    if args.json {
-        output::json(&solution)?;
-    } else {
-        let moves = solution.moves.as_deref().unwrap_or_default();
-        let board = draw::board_with_values(&position, moves);
-        let result = solution
-            .value
-            .result()
-            .map_or("unknown", |result| result.name());
-        output::text(format_args!(
-            "{}\n\n{board}\nResult: {result}\n",
-            position.game()
-        ))?;
+    match args.json {
+        true => output::json(&solution)?,
+        false => output::text(Report(&solution))?,
+    }
+    match solution.stopped {
+        Some(Limit::Cancelled) => output::note("interrupted: only what is proven is shown"),
+        Some(_) => output::note("the time limit came first: only what is proven is shown"),
+        None => {}
     }
     Ok(solution.stopped.into())
 }

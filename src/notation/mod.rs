@@ -27,6 +27,11 @@ pub enum NotationError {
     /// The text does not describe a board.
     #[error("{0}")]
     Unreadable(String),
+    /// The text is only words, as a title is. It holds the start of the text.
+    #[error(
+        "{0} is not a position: write rows of x, o and . with / between them, as in xo./.x./..o"
+    )]
+    NoBoard(String),
     /// The text can mean each of these positions, given in the written form with the side to move.
     #[error("the text can be read as `{}`: give the one you mean in that form", .0.join("` or `"))]
     Ambiguous(Vec<String>),

@@ -44,7 +44,8 @@ impl<'a> Page<'a> {
                 .into_iter()
                 .any(|field| shows_empty(field.trim_matches('_')) || field == "_")
         };
-        page.marks_empty = page.with_role(Role::Row).any(shows_empty);
+        let marks_empty = page.with_role(Role::Row).any(shows_empty);
+        page.marks_empty = marks_empty;
         let width = page
             .with_role(Role::Row)
             .next()

@@ -5,9 +5,9 @@
 
 use super::grid::{Grid, Layout, Spelling};
 use super::line::is_position;
-use super::marks::{Stones, interpret};
+use super::marks::{Stones, interpret, is_foreign, is_marks};
 use super::page::{Page, Role};
-use super::{NotationError, drawing, line, lists, unreadable};
+use super::{NotationError, drawing, line, lists, quote, unreadable};
 use crate::game::{Shape, Side};
 
 /// A board that a text can mean. It may be against the rules.
@@ -19,7 +19,27 @@ pub struct Reading {
 
 /// At least one reading of cleaned text, each of the shape `wanted` if that is given.
 pub fn readings(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError> {
-    let text = &without_cell_brackets(text);
+    find(&without_cell_brackets(text), wanted).map_err(|error| match error {
+        NotationError::Unreadable(_) if is_only_words(text) => {
+            NotationError::NoBoard(quote(text.trim()))
+        }
+        error => error,
+    })
+}
+
+/// Whether a text that is unreadable is no attempt at a board either.
+fn is_only_words(text: &str) -> bool {
+    let words = text.split(|c: char| c.is_whitespace() || ",;|\"'[]".contains(c));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    // A word that is half stones and dots is a board with slips.
+    let is_board = |word: &&str| {
+        word.len() > 4 && word.matches(['x', 'o', 'X', 'O', '.']).count() * 2 > word.len()
+    };
+    let cells = words.iter().filter(|word| is_marks(word)).count();
+    is_foreign(text) && !words.iter().any(is_board) && (cells < 5 || cells * 2 < words.len())
+}
+
+fn find(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError> {
     if let Some(layout) = lists::layout(text)? {
         return decode(&[layout], wanted);
     }

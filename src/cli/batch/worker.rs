@@ -1,0 +1,142 @@
+//! Solves a batch's lines: one on each core, or a lone hard one on all of them.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+use linesum::{Position, Question, Setup, Solution, Solver, Table};
+use serde::Serialize;
+
+use super::queue::{Answer, Queue, Ticket};
+use super::source::Job;
+use crate::cli::options::SolverOptions;
+use crate::cli::{Status, interrupt};
+
+/// A worker searches on its own stack, which must be as deep as a main thread's.
+pub const STACK: usize = 16 * 1024 * 1024;
+/// A line that may be the last gets this long on one core. Most need less, and are not worth
+/// starting threads for.
+const TRIAL: Duration = Duration::from_millis(20);
+
+/// What the workers share.
+pub struct Crew {
+    setup: Setup,
+    question: Question,
+    time_limit: Option<Duration>,
+    memory: usize,
+    table: Option<Arc<Table>>,
+    /// Each worker's solver, with one thread and an equal share of the memory.
+    narrow: Vec<Mutex<Option<Solver>>>,
+    /// The solver with all threads and all memory. It never lives at the same time as those.
+    wide: Mutex<Option<Solver>>,
+}
+
+impl Crew {
+    pub fn new(setup: Setup, question: Question, options: &SolverOptions) -> Result<Crew> {
+        let limits = &options.limits;
+        Ok(Crew {
+            setup,
+            question,
+            time_limit: limits.time_limit,
+            memory: limits.memory(),
+            table: options.table()?,
+            narrow: (0..limits.threads()).map(|_| Mutex::default()).collect(),
+            wide: Mutex::default(),
+        })
+    }
+
+    /// Answers jobs as the worker with this number, for as long as the program runs.
+    pub fn work(&self, worker: usize, queue: &Queue) {
+        let mut done = None;
+        loop {
+            let (ticket, job) = queue.exchange(done);
+            let position = job.position(&self.setup);
+            let solution =
+                position.and_then(|position| self.solve(worker, &position, &ticket, queue));
+            done = Some((ticket, answer(&job, solution)));
+        }
+    }
+
+    fn solve(
+        &self,
+        worker: usize,
+        position: &Position,
+        ticket: &Ticket,
+        queue: &Queue,
+    ) -> Result<Solution> {
+        let has_time = self.time_limit.is_none_or(|limit| limit > TRIAL * 2);
+        if !(ticket.is_last && has_time && self.narrow.len() > 1) {
+            return self.on_one_core(worker, position, self.question);
+        }
+        let trial = self.on_one_core(worker, position, self.question.time_limit(TRIAL))?;
+        if trial.elapsed < TRIAL || interrupt::monitor().is_cancelled() {
+            return Ok(trial);
+        }
+        let time_left = self
+            .time_limit
+            .map(|limit| limit.saturating_sub(trial.elapsed));
+        let question = self.question.time_limit(time_left);
+        let mut solution = match queue.reserve_all_cores() {
+            true => self.on_all_cores(position, question)?,
+            false => self.on_one_core(worker, position, question)?,
+        };
+        solution.nodes += trial.nodes;
+        solution.elapsed += trial.elapsed;
+        Ok(solution)
+    }
+
+    fn on_one_core(
+        &self,
+        worker: usize,
+        position: &Position,
+        question: Question,
+    ) -> Result<Solution> {
+        let mut solver = lock(&self.narrow[worker]);
+        let solver = solver.get_or_insert_with(|| {
+            *lock(&self.wide) = None;
+            self.solver(1, self.memory / self.narrow.len())
+        });
+        Ok(solver.ask(position, question)?)
+    }
+
+    fn on_all_cores(&self, position: &Position, question: Question) -> Result<Solution> {
+        self.narrow.iter().for_each(|solver| *lock(solver) = None);
+        let mut solver = lock(&self.wide);
+        let solver = solver.get_or_insert_with(|| self.solver(self.narrow.len(), self.memory));
+        Ok(solver.ask(position, question)?)
+    }
+
+    fn solver(&self, threads: usize, memory: usize) -> Solver {
+        let solver = Solver::new()
+            .threads(threads)
+            .memory(memory)
+            .monitor(interrupt::monitor());
+        self.table.iter().cloned().fold(solver, Solver::table)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn answer(job: &Job, solution: Result<Solution>) -> Answer {
+    #[derive(Serialize)]
+    struct Json<'a> {
+        line: usize,
+        #[serde(flatten)]
+        solution: Option<&'a Solution>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        error: Option<String>,
+    }
+
+    let mut json = Vec::with_capacity(512);
+    let line = Json {
+        line: job.line,
+        solution: solution.as_ref().ok(),
+        error: solution.as_ref().err().map(|error| format!("{error:#}")),
+    };
+    serde_json::to_writer(&mut json, &line).expect("an answer has only string keys");
+    json.push(b'\n');
+    let status = solution.map_or(Status::Failed, |solution| solution.stopped.into());
+    Answer { json, status }
+}

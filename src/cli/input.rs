@@ -1,0 +1,86 @@
+//! Text from files and pipes, however it was saved.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// The source as UTF-8 with no byte order mark. It may be UTF-8 or UTF-16, with or without one.
+pub fn decoded(source: impl Read) -> io::Result<impl BufRead> {
+    const BUFFER: usize = 64 * 1024;
+    let mut source = BufReader::with_capacity(BUFFER, source);
+    let unmarked = match source.fill_buf()? {
+        [1.., 0, ..] => Some(UTF_16LE),
+        [0, 1.., ..] => Some(UTF_16BE),
+        _ => None,
+    };
+    let decoder = DecodeReaderBytesBuilder::new()
+        .encoding(unmarked)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source);
+    Ok(BufReader::with_capacity(BUFFER, decoder))
+}
+
+/// Cuts a stream into lines, whether they end in LF, CRLF or CR.
+pub struct Lines {
+    line: Vec<u8>,
+    longest: usize,
+    follows_return: bool,
+}
+
+impl Lines {
+    /// Lines are cut off after `longest` bytes, so that no input can fill the memory.
+    pub fn new(longest: usize) -> Lines {
+        Lines {
+            line: Vec::new(),
+            longest,
+            follows_return: false,
+        }
+    }
+
+    /// Takes the stream's next bytes, and passes on each line that they complete.
+    pub fn feed(&mut self, bytes: &[u8], mut each: impl FnMut(String)) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r') {
+            let follows_return =
+                std::mem::replace(&mut self.follows_return, piece.ends_with(b"\r"));
+            match piece {
+                b"\n" if follows_return => {}
+                [text @ .., b'\n' | b'\r'] => {
+                    self.keep(text);
+                    each(String::from_utf8_lossy(&self.line).into_owned());
+                    self.line.clear();
+                }
+                text => self.keep(text),
+            }
+        }
+    }
+
+    /// The last line, if it has no line end.
+    pub fn finish(self) -> Option<String> {
+        (!self.line.is_empty()).then(|| String::from_utf8_lossy(&self.line).into_owned())
+    }
+
+    fn keep(&mut self, text: &[u8]) {
+        let room = self.longest - self.line.len();
+        self.line.extend_from_slice(&text[..text.len().min(room)]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_the_same_wherever_the_stream_is_cut() {
+        let text = b"one\r\ntwo\r\rfour\n\na long line\r\nend";
+        for size in 1..=text.len() {
+            let (mut cutter, mut lines) = (Lines::new(6), Vec::new());
+            for bytes in text.chunks(size) {
+                cutter.feed(bytes, |line| lines.push(line));
+            }
+            lines.extend(cutter.finish());
+            assert_eq!(lines, ["one", "two", "", "four", "", "a long", "end"]);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! A solution in words, for people. The whole text reads back as its position.
+
+use std::fmt;
+
+use anstyle::Style;
+use linesum::{Cell, MoveValue, Outcome, Side, Solution, Value};
+
+use super::draw::{self, Label};
+use super::output::grouped;
+
+/// Displays the board as it was read, and what is proven about it.
+pub struct Report<'a>(pub &'a Solution);
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Solution {
+            position,
+            value,
+            best,
+            continuation,
+            moves,
+            nodes,
+            elapsed,
+            ..
+        } = self.0;
+        let (game, turn, bold) = (position.game(), position.turn(), Style::new().bold());
+        if let Some(outcome) = position.outcome() {
+            let board = draw::board(position, |_| None);
+            writeln!(f, "{game}: the game is over\n\n{board}")?;
+            return match outcome {
+                Outcome::Win(side) if game.rules().misere => {
+                    writeln!(
+                        f,
+                        "Result     {bold}{side} has won{bold:#}: {} completed a line",
+                        !side
+                    )
+                }
+                Outcome::Win(side) => writeln!(f, "Result     {bold}{side} has won{bold:#}"),
+                Outcome::Draw => writeln!(f, "Result     {bold}a draw{bold:#}"),
+            };
+        }
+        let valued: &[MoveValue] = moves.as_deref().unwrap_or_default();
+        let board = match moves {
+            Some(moves) => draw::board_with_values(position, moves),
+            None => draw::board(position, |cell| {
+                (Some(cell) == *best).then(|| Label::of_value(*value, turn))
+            }),
+        };
+        writeln!(f, "{game}: {turn} to move\n\n{board}")?;
+        if moves.is_some() || best.is_some() {
+            let dim = Style::new().dimmed();
+            writeln!(f, "{dim}{}{dim:#}\n", draw::LEGEND)?;
+        }
+        writeln!(f, "Result     {bold}{}{bold:#}", verdict(*value))?;
+        let names = |cells: &[Cell]| {
+            let names: Vec<String> = cells
+                .iter()
+                .map(|&cell| game.shape().cell_name(cell))
+                .collect();
+            names.join(" ")
+        };
+        if let Some(best) = *best {
+            write!(f, "Best move  {bold}{}{bold:#}", names(&[best]))?;
+            // Two wins of unknown length are not known to be as good as each other.
+            let is_settled = value.plies().is_some() || value.result() == Some(Outcome::Draw);
+            let equals = valued
+                .iter()
+                .filter(|m| is_settled && m.value == *value && m.cell != best);
+            match &*equals.map(|m| m.cell).collect::<Vec<_>>() {
+                [] => writeln!(f)?,
+                equals => writeln!(f, " (as good: {})", names(equals))?,
+            }
+        }
+        if continuation.len() > 1 {
+            writeln!(f, "Best play  {}", names(continuation))?;
+        }
+        let plural = if *nodes == 1 { "" } else { "s" };
+        writeln!(
+            f,
+            "Searched   {} position{plural} in {elapsed:.1?}",
+            grouped(nodes)
+        )
+    }
+}
+
+/// A value as a sentence.
+fn verdict(value: Value) -> String {
+    let plies = |count| format!("{count} {}", if count == 1 { "ply" } else { "plies" });
+    match (value.result(), value.plies(), value.plies_at_most()) {
+        (Some(Outcome::Draw), ..) => "a draw".into(),
+        (Some(Outcome::Win(side)), Some(exact), _) => format!("{side} wins in {}", plies(exact)),
+        (Some(Outcome::Win(side)), _, Some(bound)) => {
+            format!("{side} wins within {}", plies(bound))
+        }
+        (Some(Outcome::Win(side)), ..) => format!("{side} wins"),
+        (None, ..) => match [Side::X, Side::O]
+            .into_iter()
+            .find(|&side| value.cannot_win(side))
+        {
+            Some(side) => format!("unknown, but {side} cannot force a win"),
+            None => "unknown".into(),
+        },
+    }
+}
