@@ -10,8 +10,8 @@ pub fn decoded(source: impl Read) -> io::Result<impl BufRead> {
     const BUFFER: usize = 64 * 1024;
     let mut source = BufReader::with_capacity(BUFFER, source);
     let unmarked = match source.fill_buf()? {
-        [1.., 0, ..] => Some(UTF_16LE),
-        [0, 1.., ..] => Some(UTF_16BE),
+        [1..=255, 0, ..] => Some(UTF_16LE),
+        [0, 1..=255, ..] => Some(UTF_16BE),
         _ => None,
     };
     let decoder = DecodeReaderBytesBuilder::new()

@@ -1,11 +1,13 @@
 //! The options that commands share. Flatten them into a command's own.
 
 use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use linesum::{Game, Position, Setup, Shape, Side, Solver};
+use linesum::{Game, Position, Setup, Shape, Side, Solver, Table};
 
 use super::{input, interrupt, output};
 
@@ -117,12 +119,28 @@ impl LimitOptions {
 pub struct SolverOptions {
     #[command(flatten)]
     pub limits: LimitOptions,
+    /// Answer from this saved table or proof, and search only what it lacks
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
 }
 
 impl SolverOptions {
+    /// Opens the saved table, if one is given.
+    pub fn table(&self) -> Result<Option<Arc<Table>>> {
+        Ok(self
+            .table
+            .as_ref()
+            .map(Table::open)
+            .transpose()?
+            .map(Arc::new))
+    }
+
     /// The solver that the options describe. Ctrl-C is left alone.
     pub fn solver(&self) -> Result<Solver> {
-        Ok(self.limits.solver())
+        Ok(self
+            .table()?
+            .into_iter()
+            .fold(self.limits.solver(), Solver::table))
     }
 
     /// The solver that the options describe, which Ctrl-C stops through [`interrupt::monitor`].

@@ -5,7 +5,7 @@ use super::clean::is_number;
 use crate::game::{Rules, Shape, Side};
 
 /// Ways to name the side to move, with `?` for the side.
-const TURN_PHRASES: [&str; 12] = [
+const TURN_PHRASES: [&str; 13] = [
     "? to move",
     "? to play",
     "? to go",
@@ -15,12 +15,13 @@ const TURN_PHRASES: [&str; 12] = [
     "? next",
     "to move ?",
     "to play ?",
+    "your move ?",
     "turn ?",
     "next ?",
     "next player ?",
 ];
 
-/// Reads phrases such as `O to move`, `4 in a row` and the program's own `7x6, k 4, gravity`.
+/// Reads phrases such as `O to move`, `4 in a row wins, stones fall` and `7x6, k 4, gravity`.
 pub fn read(text: &str) -> Setup {
     let mut setup = Setup::default();
     for line in text
@@ -42,6 +43,13 @@ pub fn read(text: &str) -> Setup {
                     setup.rules = Rules::from_names(rules).unwrap_or_default();
                 }
                 ["k", k, ..] | [k, "in", "a", "row", ..] => setup.k = setup.k.or(k.parse().ok()),
+                ["in", "a", "row", "loses", ..] => setup.rules.misere = true,
+                ["stones", "fall", ..] => setup.rules.gravity = true,
+                ["lines", "wrap", ..] => setup.rules.torus = true,
+                // Only layers need this, and people often give a flat board's height first.
+                [board, _, "in", "a", "row", ..] if board.matches('x').count() > 1 => {
+                    setup.shape = board.parse().ok()
+                }
                 _ => setup.turn = setup.turn.or_else(|| turn(&words[start..])),
             }
         }

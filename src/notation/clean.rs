@@ -1,5 +1,15 @@
 //! Removes the differences that editors, terminals and keyboards put into the same text.
 
+/// The rows of the stones that `play` draws three lines high, and the plain text for each.
+const LARGE_STONES: [(&str, &str); 6] = [
+    ("▀▄ ▄▀", "     "),
+    ("▄▀ ▀▄", "     "),
+    ("▄▀▀▀▄", "     "),
+    ("▀▄▄▄▀", "     "),
+    ("█   █", "  O  "),
+    ("  █  ", "  X  "),
+];
+
 /// The text with plain line ends, spaces, quotes and bars, and with nothing invisible.
 pub fn clean(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
@@ -20,7 +30,12 @@ pub fn clean(text: &str) -> String {
             _ => plain.extend(fold(c)),
         }
     }
-    plain
+    match plain.contains(['█', '▀']) {
+        true => LARGE_STONES
+            .iter()
+            .fold(plain, |text, (art, mark)| text.replace(art, mark)),
+        false => plain,
+    }
 }
 
 fn fold(c: char) -> Option<char> {

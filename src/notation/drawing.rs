@@ -3,7 +3,7 @@
 use super::grid::{Layout, Piece};
 use super::labels::{Header, without_row_labels};
 use super::line::{fields, nest};
-use super::marks::{is_mark, is_marks};
+use super::marks::{is_mark, is_marks, is_stones_and_spaces};
 use super::page::{Page, Role};
 use super::{NotationError, quote, unreadable};
 
@@ -253,15 +253,13 @@ impl Block<'_> {
                 row.truncate(row.len() - usize::from(closes && !is_only_margin));
             }
         }
-        for cell in table.iter_mut().flatten() {
-            if cell.len() == 3
-                && cell.starts_with('_')
-                && cell.ends_with('_')
-                && rows[0].contains("_|_")
-                || *cell == "___" && rows[0].contains("_|")
-            {
-                *cell = &cell[1..2];
-            }
+        if rows[0].contains("_|_") {
+            let has_floor = |cell: &&mut &str| matches!(cell.as_bytes(), [b'_', _, b'_']);
+            table
+                .iter_mut()
+                .flatten()
+                .filter(has_floor)
+                .for_each(|cell| *cell = &cell[1..2]);
         }
     }
 }
@@ -336,12 +334,13 @@ fn with_spaces_as_cells(page: &Page) -> Vec<Layout> {
         inside.unwrap_or(line)
     });
     let rows: Vec<&str> = rows.collect();
-    let is_plain = rows
-        .iter()
-        .all(|row| row.chars().all(|c| "xoXO ".contains(c)));
+    let is_plain = rows.iter().all(|row| is_stones_and_spaces(row));
     // Without a blank before or between stones, short rows are more likely slips than trimmed.
     let is_whole = rows.iter().all(|row| row.len() == rows[0].len());
-    if !is_plain || !(is_whole || rows.iter().any(|row| row.trim_end().contains(' '))) {
+    if rows.is_empty()
+        || !is_plain
+        || !(is_whole || rows.iter().any(|row| row.trim_end().contains(' ')))
+    {
         return Vec::new();
     }
     let grid = |(start, pitch): (usize, usize)| {
@@ -358,8 +357,11 @@ fn with_spaces_as_cells(page: &Page) -> Vec<Layout> {
         };
         Some(Layout::from(Piece::List(rows.iter().map(cells).collect::<Option<_>>()?)).guess())
     };
+    let is_spaced = rows.iter().any(|row| row.trim_end().len() > rows.len())
+        || rows[0].len() >= 2 * rows.len() - 1;
     [(0, 1), (0, 2), (1, 2)]
         .into_iter()
+        .take(if is_spaced { 3 } else { 1 })
         .filter_map(grid)
         .collect()
 }

@@ -167,7 +167,7 @@ impl<'a> Grid<'a> {
             (None, [_]) if side * side == count && side > 2 => Ok(Shape::new(&[side, side])?),
             (None, [] | [_]) => Err(unreadable!(
                 "without rows a position needs 9, 16, 25… cells, and this has {count}: \
-                 put / between the rows, or give the board's size"
+                 put / between the rows, or give the size with --board"
             )),
             (None, sides) => Ok(Shape::new(sides)?),
         }

@@ -2,7 +2,8 @@
 
 use super::clean::{is_number, unquote};
 use super::grid::{Layout, Piece};
-use super::marks::{is_foreign, is_mark, is_marks, shows_empty};
+use super::marks::{is_foreign, is_mark, is_marks, is_stones_and_spaces, shows_empty};
+use crate::game::Side;
 
 /// What parts the pieces of a line, from the widest to the narrowest. Slashes come before all.
 const SEPARATORS: [char; 5] = [';', '|', '\t', ',', ' '];
@@ -10,10 +11,10 @@ const SEPARATORS: [char; 5] = [';', '|', '\t', ',', ' '];
 /// The ways to cut up a line, the likeliest first.
 pub fn layouts(line: &str) -> Vec<Layout> {
     let line = without_name(line);
-    let mut layouts = among_labels(line);
-    if layouts.is_empty() {
-        layouts.push(whole(line));
-    }
+    let mut layouts = (one_word(line)
+        .or_else(|| rows_and_turn(line))
+        .or_else(|| among_labels(line)))
+    .unwrap_or_else(|| vec![whole(line)]);
     layouts.extend(with_spaces_as_cells(line));
     layouts
 }
@@ -47,47 +48,23 @@ fn without_name(line: &str) -> &str {
 
 /// The inside of a line that is one quoted string.
 fn unquote_whole(line: &str) -> &str {
-    Some(unquote(line))
-        .filter(|inside| !inside.contains(['"', '\'']))
-        .unwrap_or(line)
+    let inside = unquote(line);
+    let is_one_string = inside.len() < line.trim().len() && !inside.contains(['"', '\'']);
+    if is_one_string { inside } else { line }
 }
 
 /// Cuts text at its widest separator, and each piece at the next.
 pub fn nest(text: &str) -> Piece {
-    if text.contains('/') {
-        let text = text.trim_matches(['/', ',', ';']);
-        let text = if shows_empty(text) {
-            text.trim().trim_matches('/')
-        } else {
-            text
-        };
-        let slashes = ["///", "//", "/"]
-            .into_iter()
-            .position(|slashes| text.contains(slashes));
-        return at_slashes(text, slashes.map_or(0, |position| 3 - position));
+    let bare = text.trim();
+    if bare.contains('/') {
+        let bare = bare.trim_matches(['/', ',', ';']);
+        let slashes = (1..=3).rfind(|&count| bare.contains(&"///"[..count]));
+        return at_slashes(bare, slashes.unwrap_or(0));
     }
-    // Blanks are the empty cells of a row that has no other mark for them.
-    let is_spaced = |text: &str| text.trim().contains(' ') && text.split(' ').any(shows_empty);
-    let separator = SEPARATORS.into_iter().find(|&c| match c {
-        ' ' => is_spaced(text) || is_evenly_spaced(text),
-        '\t' => text.trim().contains(c) || text.matches(c).count() > 3,
-        _ => text.contains(c),
-    });
-    match separator {
+    match SEPARATORS.into_iter().find(|&c| bare.contains(c)) {
         Some(separator) => Piece::group(cells(text, separator).into_iter().map(nest)),
-        None if shows_empty(text) || text.trim().len() > 8 && !text.trim().contains(' ') => {
-            Piece::word(unquote(text))
-        }
-        None => Piece::word(text),
+        None => Piece::word(unquote(bare)),
     }
-}
-
-/// Whether the text is three or more words of one length, or numbers, with a space between each.
-fn is_evenly_spaced(text: &str) -> bool {
-    let words: Vec<&str> = text.trim().split(' ').collect();
-    let is_like_first = |word: &&str| word.chars().count() == words[0].chars().count();
-    words.len() > 2 && words.iter().all(is_like_first)
-        || words.len() > 1 && text.contains(|c: char| c.is_ascii_digit())
 }
 
 /// Each further slash is a further axis, even where the axes within have one cell.
@@ -113,15 +90,6 @@ pub fn fields(text: &str, separator: char) -> Vec<&str> {
 /// The fields, less those that only a stray separator at either end makes.
 fn cells(text: &str, separator: char) -> Vec<&str> {
     let mut fields = fields(text, separator);
-    // Rows keep their spaces, which may be cells: `XO | X |  O`.
-    if separator != ' '
-        && fields
-            .iter()
-            .any(|field| !is_mark(field) && !is_foreign(field))
-        && !text.contains(['"', '\''])
-    {
-        fields = text.split(separator).collect();
-    }
     let is_blank = |field: &&str| field.trim().is_empty();
     let is_square = |count: usize| count > 4 && count.isqrt().pow(2) == count;
     if fields.iter().any(|field| shows_empty(field)) {
@@ -133,88 +101,79 @@ fn cells(text: &str, separator: char) -> Vec<&str> {
     fields
 }
 
-/// The ways to find a board among labels, numbers and a word for the turn. None if it has none.
-fn among_labels(line: &str) -> Vec<Layout> {
-    let is_separator = |c: char| c != '|' && SEPARATORS.contains(&c);
-    let words: Vec<&str> = line
-        .split(is_separator)
-        .map(unquote)
-        .filter(|word| !word.is_empty())
-        .collect();
-    let is_side = |word: &str| matches!(word, "x" | "X" | "o" | "O");
-    let is_label = |word: &str| is_foreign(word) && !is_mark(word);
-
-    // One word is the whole position, and no other can be part of it.
-    let (positions, others): (Vec<&str>, Vec<&str>) =
-        words.iter().partition(|word| is_position(word));
-    let is_beside =
-        |word: &&str| is_side(word) || is_label(word) || is_number(word.trim_start_matches('-'));
-    if let [position] = *positions
-        && !others.is_empty()
-        && (others.iter().all(is_beside) || others.iter().any(|word| is_label(word)))
-    {
-        let layout = whole(position);
-        let turn = match others.iter().any(|word| is_label(word)) && line.contains(' ') {
-            true => None,
-            false => others.iter().find_map(|word| word.parse().ok()),
-        };
-        // After a space a side is the turn. In a column of its own it may as well be the winner.
-        let may_be_label = turn.is_some() && line.contains([',', ';', '\t']);
-        let unturned = may_be_label.then(|| layout.clone());
-        return [Layout { turn, ..layout }]
-            .into_iter()
-            .chain(unturned)
-            .collect();
-    }
-
-    // The turn after rows that are words: `xo. .x. ..o o`.
-    if let Some((rows, last)) = line.trim().rsplit_once(' ')
-        && is_side(last)
-        && words.len() > 2
-        && words
-            .iter()
-            .rev()
-            .skip(1)
-            .all(|word| !is_mark(word) && is_marks(word) && word.len() == words[0].len())
-    {
-        return vec![Layout {
-            turn: last.parse().ok(),
-            ..whole(rows)
-        }];
-    }
-
-    // Labels before or after the cells.
-    let separator = SEPARATORS
-        .into_iter()
-        .find(|&c| line.trim().contains(c))
-        .unwrap_or(' ');
-    let fields: Vec<&str> = line.split(separator).collect();
-    let is_cells = |field: &&str| !field.split(is_separator).map(unquote).any(is_label);
-    let stretches = fields.split(|field| !is_cells(field));
-    let longest = stretches
-        .rev()
-        .max_by_key(|fields| fields.concat().len() + fields.len());
-    match longest {
-        Some(cells) if cells.len() < fields.len() && !cells.is_empty() => {
-            let layout = whole(&cells.join(separator.encode_utf8(&mut [0; 4])));
-            // A row of slips would pass for a label, and leave a board that is a row short.
-            let is_flat = cells.len() == 1 || layout.pieces.words().into_iter().all(is_mark);
-            match is_flat {
-                true => vec![layout],
-                false => vec![whole(line), layout.guess()],
-            }
-        }
-        _ => Vec::new(),
-    }
+fn words(line: &str) -> Vec<&str> {
+    let words = line.split([';', '\t', ',', ' ']).map(unquote);
+    words.filter(|word| !word.is_empty()).collect()
 }
 
-/// The line as cells of one character each, if its blanks can be its empty cells: `XO  X   O`.
+fn is_label(word: &str) -> bool {
+    is_foreign(word) && !is_mark(word)
+}
+
+/// A position that is one word, among labels, numbers and perhaps the side to move.
+fn one_word(line: &str) -> Option<Vec<Layout>> {
+    let (positions, others): (Vec<&str>, Vec<&str>) =
+        words(line).iter().partition(|word| is_position(word));
+    let side = |word: &&str| word.parse::<Side>().ok();
+    let is_beside = |word: &&str| side(word).is_some() || is_number(word.trim_start_matches('-'));
+    let has_label = others.iter().any(|word| is_label(word));
+    let [position] = *positions else { return None };
+    if others.is_empty() || !(has_label || others.iter().all(is_beside)) {
+        return None;
+    }
+    // A side within a sentence is left to the caption.
+    let turn = others
+        .iter()
+        .find_map(side)
+        .filter(|_| !(has_label && line.contains(' ')));
+    let mut layouts = vec![Layout {
+        turn,
+        ..whole(position)
+    }];
+    // After a space a side is the turn. In a column of its own it may as well be the winner.
+    if turn.is_some() && line.contains([',', ';', '\t']) {
+        layouts.push(whole(position));
+    }
+    Some(layouts)
+}
+
+/// Rows that are words, and then the side to move: `xo. .x. ..o o`.
+fn rows_and_turn(line: &str) -> Option<Vec<Layout>> {
+    let (rows, last) = line.trim().rsplit_once(' ')?;
+    let turn = Some(last.parse().ok()?);
+    let is_row = |word: &&str| word.len() > 2 && is_marks(word) && !is_mark(word) || *word == "/";
+    words(rows).iter().all(is_row).then(|| {
+        vec![Layout {
+            turn,
+            ..whole(rows)
+        }]
+    })
+}
+
+/// Cells or rows with labels before or after them.
+fn among_labels(line: &str) -> Option<Vec<Layout>> {
+    let separator = SEPARATORS.into_iter().find(|&c| line.trim().contains(c))?;
+    let fields: Vec<&str> = line.split(separator).collect();
+    let stretches =
+        fields.split(|field| is_foreign(field) && words(field).into_iter().any(is_label));
+    let cells = stretches.max_by_key(|fields| fields.concat().len() + fields.len())?;
+    if cells.is_empty() || cells.len() == fields.len() {
+        return None;
+    }
+    let layout = whole(&cells.join(&separator.to_string()));
+    // A row of slips would pass for a label, and leave a board that is a row short.
+    Some(
+        match cells.len() == 1 || layout.pieces.words().into_iter().all(is_mark) {
+            true => vec![layout],
+            false => vec![whole(line), layout.guess()],
+        },
+    )
+}
+
+/// The line with its blanks as cells, if it has only stones besides: `XO  X   O`, `XO / X /  O`.
 fn with_spaces_as_cells(line: &str) -> Option<Layout> {
-    let line = if line.trim().starts_with(['"', '\'']) {
-        unquote(line)
-    } else {
-        line
-    };
-    let is_stones = line.chars().all(|c| "xoXO ".contains(c));
-    (is_stones && line.contains(' ')).then(|| Layout::from(Piece::word(line)).guess())
+    let line = unquote_whole(line);
+    let rows: Vec<&str> = line.split(['/', '|', ',', ';']).collect();
+    let fits = line.contains(' ') && rows.iter().all(|row| is_stones_and_spaces(row));
+    fits.then(|| Layout::from(Piece::group(rows.into_iter().map(Piece::word))).guess())
 }

@@ -1,48 +1,63 @@
 //! Boards as programs print them: lists in brackets, in JSON, Python, NumPy, C and their like.
 
 use super::grid::{Layout, Piece};
-use super::marks::{is_foreign, is_mark, is_marks};
+use super::marks::{is_foreign, is_mark, is_marks, is_stones_and_spaces};
 use super::{NotationError, Setup, line, quote, unreadable};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
 
-/// Refuses brackets that nest deeper than [`Setup::MAX_NESTING`].
-pub fn check_nesting(text: &str) -> Result<(), NotationError> {
-    let mut depth = 0usize;
-    for c in text.chars() {
-        depth =
-            (depth + usize::from(OPENERS.contains(&c))).saturating_sub(CLOSERS.contains(&c).into());
-        if depth > Setup::MAX_NESTING {
-            return Err(unreadable!(
-                "brackets may nest {} deep at most",
-                Setup::MAX_NESTING
-            ));
-        }
-    }
-    Ok(())
+/// The ways to read the text as lists of cells: none if it has no such list. Code and titles
+/// around the lists are passed over.
+pub fn layouts(text: &str) -> Result<Vec<Layout>, NotationError> {
+    // The spaces in `"X O"` may be cells, or lie between them.
+    let choices = if text.contains(['"', '\'']) {
+        &[true, false][..]
+    } else {
+        &[false]
+    };
+    let layout = |&spaces_are_cells: &bool| {
+        layout(Parser {
+            rest: text,
+            spaces_are_cells,
+        })
+    };
+    choices
+        .iter()
+        .map(layout)
+        .filter_map(Result::transpose)
+        .collect()
 }
 
-/// The lists of cells in the text, or `None` if it has none. Code and titles around them are
-/// passed over.
-pub fn layout(text: &str) -> Result<Option<Layout>, NotationError> {
-    let (mut lists, mut outside) = (Vec::new(), String::new());
-    let mut parser = Parser { rest: text };
-    while let Some((before, _)) = parser.rest.split_once(OPENERS) {
+fn layout(mut parser: Parser) -> Result<Option<Layout>, NotationError> {
+    let (mut lists, mut outside, mut is_in_record) = (Vec::new(), String::new(), false);
+    while let Some((before, after)) = parser.rest.split_once(OPENERS) {
         outside.extend([before, "\n"]);
-        let start = &parser.rest[before.len()..];
-        parser.rest = start;
+        let opened = &parser.rest[before.len()..];
+        // Braces around `key: value` hold a record, and the board is somewhere inside.
+        if opened.starts_with('{')
+            && after
+                .split(OPENERS)
+                .next()
+                .is_some_and(|key| key.contains(": ") || key.contains("\":"))
+        {
+            (parser.rest, is_in_record) = (after, true);
+            continue;
+        }
+        parser.rest = opened;
         match parser.list(1) {
             Ok(list) if holds_cells(&list) => lists.push(list),
             Ok(_) => {}
             // A stray bracket in a title does no harm.
-            Err(_) if start.starts_with('(') && lists.is_empty() => return Ok(None),
+            Err(NotationError::Unreadable(_)) if opened.starts_with('(') && lists.is_empty() => {
+                return Ok(None);
+            }
             Err(error) => return Err(error),
         }
     }
     if lists.is_empty() {
         return Ok(None);
-    } else if parser.rest.contains(CLOSERS) && !is_foreign(parser.rest) {
+    } else if parser.rest.contains(CLOSERS) && !is_in_record && !is_foreign(parser.rest) {
         return Err(unreadable!("a bracket is closed that was never opened"));
     }
     let mut layout = Layout::from(Piece::group(lists));
@@ -66,13 +81,14 @@ fn holds_cells(list: &Piece) -> bool {
     let words = list.words();
     let cells = words
         .iter()
-        .filter(|word| is_mark(word) || !is_foreign(word));
+        .filter(|word| is_marks(word) || word.len() > 2 && !is_foreign(word));
     let is_several = words.len() > 1 || words.iter().any(|word| word.len() >= 9);
     is_several && cells.count() * 2 > words.len()
 }
 
 struct Parser<'a> {
     rest: &'a str,
+    spaces_are_cells: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -80,10 +96,7 @@ impl<'a> Parser<'a> {
     fn list(&mut self, depth: usize) -> Result<Piece, NotationError> {
         let is_call = self.take(1) == "(";
         if depth > Setup::MAX_NESTING {
-            return Err(unreadable!(
-                "brackets may nest {} deep at most",
-                Setup::MAX_NESTING
-            ));
+            return Err(NotationError::TooDeep);
         }
         // Semicolons part rows, as in `[1 0; 0 -1]`, and so do the line ends of a list of words.
         let mut rows = vec![Vec::new()];
@@ -137,7 +150,10 @@ impl<'a> Parser<'a> {
         let end = self.rest.find(quote);
         let text = self.take(end.ok_or_else(|| unreadable!("a quote is never closed"))?);
         self.take(1);
-        Ok(line::nest(text))
+        Ok(match self.spaces_are_cells && is_stones_and_spaces(text) {
+            true => Piece::word(text),
+            false => line::nest(text),
+        })
     }
 
     /// A bare word, unless it is a name before a bracket (`array(`, `vec![`) or an option
@@ -159,9 +175,7 @@ impl<'a> Parser<'a> {
 /// Whether the brackets add nothing to their one item, as in `["xo..x...o"]` or `[["xo."], …]`.
 fn is_whole_board(items: &[Piece], depth: usize) -> bool {
     match items {
-        [Piece::Word(word)] => {
-            word.chars().count() > 1 && (word.len() > 2 && word.trim() != word || !is_mark(word))
-        }
+        [Piece::Word(word)] => word.len() > 2 || !is_mark(word),
         [list @ Piece::List(_)] => depth == 1 && list.words().len() > 1,
         _ => false,
     }

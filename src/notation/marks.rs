@@ -68,7 +68,7 @@ impl Mark {
             return Some(Mark::Value);
         }
         // Emphasis around a stone, or the type before a name: `**X**`, `[O]`, `Cell::Empty`.
-        let emphasis = [("**", "**"), ("[", "]"), ("(", ")"), ("<", ">")];
+        let emphasis = [("**", "**"), ("*", "*"), ("[", "]"), ("(", ")"), ("<", ">")];
         let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
         let typed = text
             .rsplit_once(['.', ':'])
@@ -77,7 +77,7 @@ impl Mark {
             .into_iter()
             .find_map(inside)
             .or(typed.map(|(_, name)| name));
-        let word = bare.unwrap_or(text);
+        let word = bare.unwrap_or(text).trim();
         let is_any = |names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
         if is_any(&["x", "cross"]) {
             Some(Mark::Stone(Side::X))
@@ -109,6 +109,11 @@ pub fn is_marks(text: &str) -> bool {
     text.chars().all(|c| c == '/' || Mark::of_char(c).is_some()) || is_mark(text)
 }
 
+/// Whether the text can be a row whose empty cells are spaces.
+pub fn is_stones_and_spaces(text: &str) -> bool {
+    text.chars().all(|c| "xoXO ".contains(c))
+}
+
 /// Whether the text has two letters that are no marks. One alone may be a slip in a row of cells.
 pub fn is_foreign(text: &str) -> bool {
     let is_foreign =
@@ -126,8 +131,9 @@ pub fn shows_empty(text: &str) -> bool {
     }
 }
 
-/// Every way in which the grid's cells can be stones. Values are cells only in a `labelled` grid.
-pub fn interpret(grid: &Grid, labelled: bool) -> Result<Vec<Stones>, NotationError> {
+/// Every way in which the grid's cells can be stones. If its `columns` have labels it
+/// may be the program's own, with values and numbers in some of the empty cells.
+pub fn interpret(grid: &Grid, columns: Option<usize>) -> Result<Vec<Stones>, NotationError> {
     let fault = |index: usize, reason: &str| {
         unreadable!(
             "{}: {} {reason}",
@@ -137,7 +143,7 @@ pub fn interpret(grid: &Grid, labelled: bool) -> Result<Vec<Stones>, NotationErr
     };
     let unknown = |index| fault(index, "is not a mark: write x, o, or . for an empty cell");
     let parse = |(index, text): (usize, &&str)| {
-        let mark = Mark::parse(text).filter(|&mark| labelled || mark != Mark::Value);
+        let mark = Mark::parse(text).filter(|&mark| columns.is_some() || mark != Mark::Value);
         mark.ok_or_else(|| unknown(index))
     };
     let marks: Vec<Mark> = grid
@@ -158,7 +164,7 @@ pub fn interpret(grid: &Grid, labelled: bool) -> Result<Vec<Stones>, NotationErr
             ));
         }
     }
-    let codes = codes(&marks).map_err(|(index, reason)| fault(index, reason))?;
+    let codes = codes(&marks, columns).map_err(|(index, reason)| fault(index, reason))?;
     let stones = |code: &Code| marks.iter().map(|&mark| code.stone(mark)).collect();
     Ok(codes.iter().map(stones).collect())
 }
@@ -190,7 +196,7 @@ impl Code {
 }
 
 /// The meanings that the board's numbers can have, or else the first that has none, and why.
-fn codes(marks: &[Mark]) -> Result<Vec<Code>, (usize, &'static str)> {
+fn codes(marks: &[Mark], columns: Option<usize>) -> Result<Vec<Code>, (usize, &'static str)> {
     let numbers = marks
         .iter()
         .enumerate()
@@ -203,22 +209,24 @@ fn codes(marks: &[Mark]) -> Result<Vec<Code>, (usize, &'static str)> {
     let has_empty = has(Mark::Empty) || has(Mark::Filler);
     let has_letters = has(Mark::Stone(Side::X)) || has(Mark::Stone(Side::O));
 
-    // Cells count from 0, from 1, or as on a keypad, whose top row is 7 8 9.
-    let keypad = |index: usize| (marks.len() == 9).then(|| 7 + index % 3 - index / 3 * 3);
-    let countings: [&dyn Fn(usize) -> Option<usize>; 3] =
-        [&Some, &|index| Some(index + 1), &keypad];
-    let counts_cells = countings.iter().any(|count| {
-        (numbers.clone()).all(|(index, number)| {
-            count(index) == usize::try_from(number).ok().or(Some(usize::MAX))
-        })
-    });
+    // Cells count from 0, from 1, or as on a keypad, whose top row is 7 8 9. Under gravity the
+    // program shows a column's number in the cell where its stone would land.
+    let all = |count: &dyn Fn(usize) -> usize| {
+        (numbers.clone()).all(|(index, number)| usize::try_from(number) == Ok(count(index)))
+    };
+    let are_counted = all(&|index| index)
+        || all(&|index| index + 1)
+        || marks.len() == 9 && all(&|index| 7 + index % 3 - index / 3 * 3)
+        || columns.is_some_and(|width| all(&|index| index % width + 1));
+    let is_own = columns.is_some() && (has_letters || first_outside(&[1, 2]).is_some());
+    let counts_cells = are_counted && (is_own || !has_empty);
     let Some((first, _)) = numbers.clone().next() else {
         return Ok(vec![Code::NO_STONES]);
     };
     let mut codes = Vec::new();
     if has_letters {
         let stray = first_outside(&[0]);
-        if !has_empty && (counts_cells || stray.is_none()) {
+        if counts_cells || (!has_empty && stray.is_none()) {
             codes.push(Code::NO_STONES);
         }
         if stray.is_none() && !has(Mark::Stone(Side::O)) {
@@ -231,7 +239,7 @@ fn codes(marks: &[Mark]) -> Result<Vec<Code>, (usize, &'static str)> {
             let reason = "is unclear: beside x and o, numbers must stand in every empty cell, and be all 0 or count the cells";
             return Err((stray.map_or(first, |(index, _)| index), reason));
         }
-    } else if counts_cells && !has_empty && marks.len() > 3 {
+    } else if counts_cells && marks.len() > 3 {
         codes.push(Code::NO_STONES);
     } else if has_empty && has(Mark::Number(0)) && first_outside(&[0, 1]).is_none() {
         // With another mark for empty cells 0 is a player, and nothing says which.

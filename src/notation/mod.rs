@@ -38,6 +38,12 @@ pub enum NotationError {
     /// The text is longer than [`Setup::MAX_TEXT`].
     #[error("the text is too long: the limit is {} KiB", Setup::MAX_TEXT / 1024)]
     TooLong,
+    /// The text's brackets nest deeper than [`Setup::MAX_NESTING`].
+    #[error(
+        "the brackets nest too deep: the limit is {} levels",
+        Setup::MAX_NESTING
+    )]
+    TooDeep,
     /// The game cannot be set up.
     #[error(transparent)]
     Game(#[from] GameError),

@@ -30,6 +30,16 @@ pub struct Page<'a> {
     pub marks_empty: bool,
 }
 
+/// How the lines look that are rows beyond doubt.
+struct Look {
+    width: Option<usize>,
+    height: usize,
+    /// Whether the cells stand with nothing between them.
+    is_compact: bool,
+    /// Whether each row is drawn with its floor in it: `_X_|___|_O_`.
+    has_floors: bool,
+}
+
 impl<'a> Page<'a> {
     pub fn new(text: &'a str) -> Page<'a> {
         let lines = text.lines().map(|line| (first_look(line), line));
@@ -39,25 +49,25 @@ impl<'a> Page<'a> {
             marks_empty: false,
         };
         page.separator = page.find_separator();
-        let shows_empty = |row| {
-            fields(row, page.separator)
-                .into_iter()
-                .any(|field| shows_empty(field.trim_matches('_')) || field == "_")
-        };
-        let marks_empty = page.with_role(Role::Row).any(shows_empty);
+        let marks_empty = page.with_role(Role::Row).any(|row| page.shows_empty(row));
         page.marks_empty = marks_empty;
-        let width = page
-            .with_role(Role::Row)
-            .next()
-            .map(|row| page.cells(row).len());
-        let underlines_rows = page.underlines_rows();
+        let first = page.with_role(Role::Row).next();
+        let look = Look {
+            width: first.map(|row| page.cells(row).len()),
+            height: page.with_role(Role::Row).count(),
+            is_compact: first.is_some_and(|row| !row.trim().contains(page.separator)),
+            has_floors: text
+                .lines()
+                .find(|line| line.contains('|'))
+                .is_some_and(|line| line.contains('_')),
+        };
         for index in 0..page.lines.len() {
             let (role, line) = page.lines[index];
-            page.lines[index].0 = page.second_look(role, line, width, underlines_rows);
+            page.lines[index].0 = page.second_look(role, line, &look);
         }
         if let Some(last) = page.lines.iter_mut().rfind(|(role, _)| *role == Role::Row)
             && let Ok(side) = last.1.parse()
-            && width > Some(1)
+            && look.width > Some(1)
             && page.marks_empty
         {
             last.0 = Role::Turn(side);
@@ -92,7 +102,8 @@ impl<'a> Page<'a> {
 
     fn find_separator(&self) -> char {
         let is_cells = |(role, line): &&(Role, &str)| match role {
-            Role::Row | Role::Dashes => true,
+            Role::Row => true,
+            Role::Dashes => line.contains('|'),
             // Rows whose labels are words look like prose so far.
             _ => *role == Role::Prose && line.matches('|').count() > 2,
         };
@@ -122,69 +133,65 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// Whether the rows are drawn as `_X_|___|_O_`, with their floor in them.
-    fn underlines_rows(&self) -> bool {
-        let first = self.lines.iter().find(|(_, line)| line.contains('|'));
-        first.is_some_and(|(_, line)| line.contains('_'))
+    fn shows_empty(&self, row: &str) -> bool {
+        let is_floor =
+            |field: &str| self.separator == '|' && field.len() == 3 && field.starts_with('_');
+        let fields = fields(row, self.separator);
+        fields
+            .into_iter()
+            .any(|field| shows_empty(field) && !is_floor(field))
     }
 
     /// A line's role, now that the look of the rows is known.
-    fn second_look(
-        &self,
-        role: Role,
-        line: &'a str,
-        width: Option<usize>,
-        underlines_rows: bool,
-    ) -> Role {
+    fn second_look(&self, role: Role, line: &'a str, look: &Look) -> Role {
         let cells = self.cells(line);
         let is_parted = self.separator == ' ' || line.contains(self.separator);
-        let is_as_wide = is_parted && width.is_none_or(|width| width == cells.len());
         let has_bars = self.separator == '|';
         match role {
-            Role::Dashes if has_bars && !is_parted => Role::Rule,
-            Role::Dashes if has_bars && line.contains("--") => Role::Rule,
-            Role::Dashes if has_bars && line.contains("__") && !underlines_rows => Role::Rule,
-            Role::Dashes if has_bars && line.contains('-') => Role::Dashes,
-            // Dashes that are fewer than the cells are a row that is too short.
-            Role::Dashes
-                if !is_parted
-                    || width.is_some_and(|width| cells.len() > width)
-                        && line.contains("--")
-                        && line.contains("---")
-                        && !self.is_compact() =>
-            {
-                Role::Rule
-            }
-            Role::Dashes if !has_bars && width.is_some_and(|width| cells.len() > width + 1) => {
-                Role::Rule
-            }
-            Role::Dashes => Role::Row,
-            Role::Blank if self.separator == '\t' && is_parted && !self.marks_empty => Role::Row,
-            Role::Row
-                if self.marks_empty && !has_bars && cells.iter().all(|cell| cell.is_empty()) =>
-            {
-                Role::Blank
-            }
-            // A slip in a row must not turn it into a title.
-            Role::Prose if is_as_wide && cells.len() > 2 && !line.contains(':') => {
-                let marks = cells
-                    .iter()
-                    .filter(|cell| is_mark(cell) && (has_bars || !cell.is_empty()));
-                if marks.count() * 2 > cells.len() {
-                    Role::Row
+            Role::Dashes if !is_parted => Role::Rule,
+            Role::Dashes if has_bars => match (
+                line.contains('-'),
+                line.contains("--") || line.contains("__"),
+            ) {
+                (true, false) => Role::Dashes,
+                (true, true) => Role::Rule,
+                (false, true) if !look.has_floors => Role::Rule,
+                (false, _) => Role::Row,
+            },
+            Role::Dashes => {
+                // Among compact rows, one dash too many is more likely a slip than a rule.
+                let widest = look.width.map(|width| width + usize::from(look.is_compact));
+                if widest.is_some_and(|widest| cells.len() > widest) {
+                    Role::Rule
                 } else {
-                    Role::Prose
+                    Role::Row
                 }
+            }
+            Role::Blank if self.separator == '\t' && is_parted && !self.marks_empty => Role::Row,
+            Role::Row if self.marks_empty && !has_bars && cells.concat().is_empty() => Role::Blank,
+            Role::Prose
+                if is_parted
+                    && !line.contains([':', '='])
+                    && is_flawed_row(&cells, look, has_bars) =>
+            {
+                Role::Row
             }
             _ => role,
         }
     }
+}
 
-    /// Whether the cells of a row stand with nothing between them.
-    fn is_compact(&self) -> bool {
-        self.with_role(Role::Row)
-            .all(|row| !row.trim().contains(self.separator))
-    }
+/// Whether a line with letters in it is a row all the same. Were it passed over as a title, what
+/// is left would be read as a smaller board.
+fn is_flawed_row(cells: &[&str], look: &Look, has_bars: bool) -> bool {
+    let is_as_wide = cells.len() > 2 && look.width.is_none_or(|width| width == cells.len());
+    let marks = cells
+        .iter()
+        .filter(|cell| is_mark(cell) && (has_bars || !cell.is_empty()));
+    let is_capitalized =
+        || cells[0] != cells[0].to_lowercase() && cells[1] != cells[1].to_uppercase();
+    let completes_a_square = look.is_compact && look.height + 1 == cells.len();
+    is_as_wide && (marks.count() * 2 > cells.len() || completes_a_square && !is_capitalized())
 }
 
 /// A line's role as far as the line alone tells. `Dashes` is any line of dashes or underscores.

@@ -4,8 +4,8 @@
 //! marks are interpreted as stones. Each step may have several outcomes, and all are followed.
 
 use super::grid::{Grid, Layout, Spelling};
-use super::line::is_position;
-use super::marks::{Stones, interpret, is_foreign, is_marks};
+
+use super::marks::{Stones, interpret, is_foreign, is_mark, is_marks};
 use super::page::{Page, Role};
 use super::{NotationError, drawing, line, lists, quote, unreadable};
 use crate::game::{Shape, Side};
@@ -19,12 +19,19 @@ pub struct Reading {
 
 /// At least one reading of cleaned text, each of the shape `wanted` if that is given.
 pub fn readings(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError> {
-    find(&without_cell_brackets(text), wanted).map_err(|error| match error {
-        NotationError::Unreadable(_) if is_only_words(text) => {
-            NotationError::NoBoard(quote(text.trim()))
+    let explain = |error| match (error, text.trim()) {
+        (NotationError::Unreadable(_), size) if size.parse::<Shape>().is_ok() => {
+            unreadable!(
+                "{} is a board's size, not a position: give it with --board",
+                quote(size)
+            )
         }
-        error => error,
-    })
+        (NotationError::Unreadable(_), words) if is_only_words(words) => {
+            NotationError::NoBoard(quote(words))
+        }
+        (error, _) => error,
+    };
+    find(&without_cell_brackets(text), wanted).map_err(explain)
 }
 
 /// Whether a text that is unreadable is no attempt at a board either.
@@ -35,48 +42,57 @@ fn is_only_words(text: &str) -> bool {
     let is_board = |word: &&str| {
         word.len() > 4 && word.matches(['x', 'o', 'X', 'O', '.']).count() * 2 > word.len()
     };
-    let cells = words.iter().filter(|word| is_marks(word)).count();
+    // A row counts for more than a lone `x` or a number, which titles have too.
+    let weight = |word: &&str| if is_mark(word) { 1 } else { word.len().min(3) };
+    let cells: usize = words
+        .iter()
+        .filter(|word| {
+            is_marks(word) && !word.contains(|c: char| c.is_ascii_digit()) || is_mark(word)
+        })
+        .map(weight)
+        .sum();
     is_foreign(text) && !words.iter().any(is_board) && (cells < 5 || cells * 2 < words.len())
 }
 
 fn find(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError> {
-    if let Some(layout) = lists::layout(text)? {
-        return decode(&[layout], wanted);
+    let lists = lists::layouts(text)?;
+    if !lists.is_empty() {
+        return decode(&lists, wanted);
     }
     let lines: Vec<&str> = text
         .lines()
         .filter(|line| !line.trim().is_empty())
         .collect();
-    match *lines {
-        [] => return Err(unreadable!("the position is empty")),
-        [only]
-            if !text.contains("\t\n") && !text.contains("  \n")
-                || text.lines().count() == 1
-                || is_position(only.trim()) =>
-        {
-            return decode(&line::layouts(only), wanted);
-        }
+    let Some((last, others)) = lines.split_last() else {
+        return Err(unreadable!("the position is empty"));
+    };
+    if text.lines().count() == 1 {
+        return decode(&line::layouts(last), wanted);
+    } else if !others.is_empty() && others.iter().all(|line| line.trim_end().ends_with('/')) {
         // The written form, wrapped after its slashes.
-        [ref first @ .., _]
-            if !first.is_empty() && first.iter().all(|line| line.trim_end().ends_with('/')) =>
-        {
-            let joined: String = lines.iter().map(|line| line.trim()).collect();
-            return decode(&line::layouts(&joined), wanted);
-        }
-        _ => {}
+        let joined: String = lines.iter().map(|line| line.trim()).collect();
+        return decode(&line::layouts(&joined), wanted);
     }
     let page = Page::new(text);
-    if let Some(only) = page.only_line() {
-        return decode(&line::layouts(only), wanted);
+    // Numbers along the edges are labels only if they cannot be cells.
+    let drawn = |labels| decode(&drawing::layouts(&page, labels)?, wanted);
+    if let Some(only) = others
+        .is_empty()
+        .then_some(*last)
+        .or_else(|| page.only_line())
+    {
+        // The other rows may be all blanks.
+        let is_square =
+            |readings: &Vec<Reading>| readings[0].shape.side(1) > 2 && is_square(readings[0].shape);
+        return decode(&line::layouts(only), wanted)
+            .or_else(|error| drawn(false).ok().filter(is_square).ok_or(error));
     } else if wanted.is_none() && page.with_role(Role::Row).any(|row| row.contains('/')) {
         return Err(unreadable!(
-            "several lines have slashes, so they may be several positions or the layers of one: \
-             give one position, or the board's size"
+            "several lines have slashes: give several positions with --batch, \
+             or put // between the layers of one"
         ));
     }
-    // Numbers along the edges are labels only if they cannot be cells.
-    decode(&drawing::layouts(&page, false)?, wanted)
-        .or_else(|_| decode(&drawing::layouts(&page, true)?, wanted))
+    drawn(false).or_else(|_| drawn(true))
 }
 
 /// Turns rows such as `[X][ ][O]` into rows with bars, which no list of lists can be taken for.
@@ -128,7 +144,7 @@ fn spell(
     wanted: Option<Shape>,
 ) -> Result<Vec<Reading>, NotationError> {
     let grid = Grid::new(&layout.pieces, spelling)?;
-    let boards = interpret(&grid, layout.columns.is_some())?;
+    let boards = interpret(&grid, layout.columns)?;
     let shape = grid.shape(wanted)?;
     if let Some(columns) = layout.columns.filter(|&columns| columns != shape.side(0)) {
         return Err(unreadable!(

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::clean::clean;
 use super::grid::contradiction;
 use super::readings::{Reading, readings};
-use super::{NotationError, Request, caption, lists, unreadable, written};
+use super::{NotationError, Request, caption, unreadable, written};
 use crate::game::{Game, GameError, Position, Rules, Shape, Side};
 
 /// What is known about a position before it is read. Whatever is left open comes from the text.
@@ -47,7 +47,7 @@ impl Setup {
         if let Some(reading) = written::read(text, self.shape)? {
             return self.settle(reading);
         }
-        lists::check_nesting(text)?;
+
         if let Some(request) = Request::embedded(text) {
             return request.position_agreeing_with(self);
         }
