@@ -11,8 +11,8 @@ pub mod options;
 pub mod output;
 mod play;
 pub mod progress;
-mod review;
 mod report;
+mod review;
 mod solve;
 
 use std::ffi::OsString;

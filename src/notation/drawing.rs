@@ -3,9 +3,10 @@
 use super::grid::{Layout, Piece};
 use super::labels::{Header, without_row_labels};
 use super::line::{fields, nest};
-use super::marks::{is_mark, is_marks, is_stones_and_spaces};
+use super::marks::{is_mark, is_marks};
 use super::page::{Page, Role};
-use super::{NotationError, quote, unreadable};
+use super::{NotationError, quote, spaces, unreadable};
+use crate::game::{GameError, Shape};
 
 /// What a drawing can leave open. Each choice gives a layout, and the board's shape decides.
 #[derive(Clone, Copy)]
@@ -31,6 +32,15 @@ struct Block<'a> {
 
 /// The ways to cut up a page, the likeliest first, with or without reading its edges as labels.
 pub fn layouts(page: &Page, labels: bool) -> Result<Vec<Layout>, NotationError> {
+    // Labels, frames and padding can multiply a board's cells, but not by this much.
+    let rows = || page.with_role(Role::Row);
+    let widest = rows()
+        .map(|row| fields(row, page.separator).len())
+        .max()
+        .unwrap_or(0);
+    if rows().count() * widest > 16 * Shape::MAX_CELLS {
+        return Err(GameError::TooLarge(format!("of {} rows of {widest}", rows().count())).into());
+    }
     let mut layouts: Vec<Layout> = Vec::new();
     let open_questions = if page.separator == '|' { 4 } else { 1 };
     for (frame, decoration) in [(true, true), (true, false), (false, true), (false, false)]
@@ -48,7 +58,7 @@ pub fn layouts(page: &Page, labels: bool) -> Result<Vec<Layout>, NotationError> 
             }
         }
     }
-    layouts.extend(with_spaces_as_cells(page));
+    layouts.extend(spaces::layouts(page));
     let turn = page.lines.iter().find_map(|(role, _)| match role {
         Role::Turn(side) => Some(*side),
         _ => None,
@@ -59,6 +69,9 @@ pub fn layouts(page: &Page, labels: bool) -> Result<Vec<Layout>, NotationError> 
 
 fn cut(page: &Page, choices: Choices) -> Result<Vec<Layout>, NotationError> {
     let blocks = blocks(page, choices)?;
+    if blocks.is_empty() {
+        return Ok(Vec::new());
+    }
     let header = blocks.iter().find_map(|block| block.header);
     let layers: Vec<Vec<Piece>> = blocks
         .iter()
@@ -241,16 +254,17 @@ impl Block<'_> {
             _ => frame,
         };
         if is_framed && table.iter().all(|row| row.len() > 1 && row[0].is_empty()) {
+            // The bar after the labels is no frame if the rules stay open at their far end.
+            let is_open = |(_, rule): &(usize, &str)| {
+                has_labels && rule.contains('+') && rule.trim_end().ends_with(['-', '─'])
+            };
             let closes = table
                 .iter()
-                .all(|row| row.len() > 2 && row.last() == Some(&""));
-            let is_only_margin = has_labels
-                && self.rules.iter().any(|(_, rule)| {
-                    !rule.trim_end().ends_with(['|', '+']) && indent(rule) < first_bar
-                });
+                .all(|row| row.len() > 2 && row.last() == Some(&""))
+                && !self.rules.iter().any(is_open);
             for row in table.iter_mut() {
                 row.remove(0);
-                row.truncate(row.len() - usize::from(closes && !is_only_margin));
+                row.truncate(row.len() - usize::from(closes));
             }
         }
         if rows[0].contains("_|_") {
@@ -320,48 +334,4 @@ fn split_layers(table: &[Vec<&str>], header: Header) -> Option<Vec<Piece>> {
         .iter()
         .all(fits)
         .then(|| (0..header.layers).map(layer).collect())
-}
-
-/// The layouts in which blanks are the empty cells, side by side or with a space between cells.
-fn with_spaces_as_cells(page: &Page) -> Vec<Layout> {
-    let is_row =
-        |(role, line): &&(Role, &str)| *role == Role::Row || *role == Role::Blank && line.len() > 1;
-    let rows = page.lines.iter().filter(is_row).map(|(_, line)| {
-        let inside = line
-            .trim()
-            .strip_prefix('|')
-            .and_then(|line| line.strip_suffix('|'));
-        inside.unwrap_or(line)
-    });
-    let rows: Vec<&str> = rows.collect();
-    let is_plain = rows.iter().all(|row| is_stones_and_spaces(row));
-    // Without a blank before or between stones, short rows are more likely slips than trimmed.
-    let is_whole = rows.iter().all(|row| row.len() == rows[0].len());
-    if rows.is_empty()
-        || !is_plain
-        || !(is_whole || rows.iter().any(|row| row.trim_end().contains(' ')))
-    {
-        return Vec::new();
-    }
-    let grid = |(start, pitch): (usize, usize)| {
-        let is_cell = |column: usize| column >= start && (column - start).is_multiple_of(pitch);
-        let cells = |row: &&str| {
-            let (cells, between): (Vec<_>, Vec<_>) =
-                row.char_indices().partition(|&(column, _)| is_cell(column));
-            let cells: String = cells.into_iter().map(|(_, c)| c).collect();
-            let height = rows.len();
-            between
-                .iter()
-                .all(|&(_, c)| c == ' ')
-                .then(|| Piece::Word(format!("{cells:height$}")))
-        };
-        Some(Layout::from(Piece::List(rows.iter().map(cells).collect::<Option<_>>()?)).guess())
-    };
-    let is_spaced = rows.iter().any(|row| row.trim_end().len() > rows.len())
-        || rows[0].len() >= 2 * rows.len() - 1;
-    [(0, 1), (0, 2), (1, 2)]
-        .into_iter()
-        .take(if is_spaced { 3 } else { 1 })
-        .filter_map(grid)
-        .collect()
 }

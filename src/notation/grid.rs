@@ -217,15 +217,20 @@ fn measure<'a>(
 
 /// Adds a cell for each character of a row, or with `runs` as many empty cells as a number says.
 fn spell<'a>(mut row: &'a str, runs: bool, cells: &mut Vec<&'a str>) {
-    while let Some(first) = row.chars().next() {
-        let digits = row.bytes().take_while(u8::is_ascii_digit).count();
-        // Three digits are a row of 0, 1 and 2, and no run.
-        let is_run = runs && (1..=2).contains(&digits) && first != '0';
-        let (text, rest) = row.split_at(if runs { digits } else { 0 }.max(first.len_utf8()));
+    while let Some(first) = row.chars().next()
+        && cells.len() <= Shape::MAX_CELLS
+    {
+        let digits = if runs {
+            row.bytes().take_while(u8::is_ascii_digit).count()
+        } else {
+            0
+        };
+        let (text, rest) = row.split_at(digits.max(first.len_utf8()));
         match text.parse() {
-            Ok(run) if is_run => cells.extend(std::iter::repeat_n(".", run)),
-            _ if runs && digits > 0 => cells.push("a run that is not from 1 to 99"),
-            _ => cells.push(text),
+            _ if digits == 0 => cells.push(text),
+            Ok(run @ 1..=99) if first != '0' => cells.extend(std::iter::repeat_n(".", run)),
+            // Such digits are a row of 0, 1 and 2, and must not pass for one cell.
+            _ => cells.push("no run of 1 to 99"),
         }
         row = rest;
     }

@@ -2,7 +2,7 @@
 
 use super::clean::{is_number, unquote};
 use super::grid::{Layout, Piece};
-use super::marks::{is_foreign, is_mark, is_marks, is_stones_and_spaces, shows_empty};
+use super::marks::{is_foreign, is_mark, is_marks, is_stones_and_spaces, is_word, shows_empty};
 use crate::game::Side;
 
 /// What parts the pieces of a line, from the widest to the narrowest. Slashes come before all.
@@ -106,17 +106,13 @@ fn words(line: &str) -> Vec<&str> {
     words.filter(|word| !word.is_empty()).collect()
 }
 
-fn is_label(word: &str) -> bool {
-    is_foreign(word) && !is_mark(word)
-}
-
 /// A position that is one word, among labels, numbers and perhaps the side to move.
 fn one_word(line: &str) -> Option<Vec<Layout>> {
     let (positions, others): (Vec<&str>, Vec<&str>) =
         words(line).iter().partition(|word| is_position(word));
     let side = |word: &&str| word.parse::<Side>().ok();
     let is_beside = |word: &&str| side(word).is_some() || is_number(word.trim_start_matches('-'));
-    let has_label = others.iter().any(|word| is_label(word));
+    let has_label = others.iter().any(|word| is_word(word));
     let [position] = *positions else { return None };
     if others.is_empty() || !(has_label || others.iter().all(is_beside)) {
         return None;
@@ -155,7 +151,7 @@ fn among_labels(line: &str) -> Option<Vec<Layout>> {
     let separator = SEPARATORS.into_iter().find(|&c| line.trim().contains(c))?;
     let fields: Vec<&str> = line.split(separator).collect();
     let stretches =
-        fields.split(|field| is_foreign(field) && words(field).into_iter().any(is_label));
+        fields.split(|field| is_foreign(field) && words(field).into_iter().any(is_word));
     let cells = stretches.max_by_key(|fields| fields.concat().len() + fields.len())?;
     if cells.is_empty() || cells.len() == fields.len() {
         return None;

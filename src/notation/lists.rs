@@ -1,7 +1,7 @@
 //! Boards as programs print them: lists in brackets, in JSON, Python, NumPy, C and their like.
 
 use super::grid::{Layout, Piece};
-use super::marks::{is_foreign, is_mark, is_marks, is_stones_and_spaces};
+use super::marks::{is_foreign, is_mark, is_marks, is_stones_and_spaces, is_word};
 use super::{NotationError, Setup, line, quote, unreadable};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
@@ -46,6 +46,7 @@ fn layout(mut parser: Parser) -> Result<Option<Layout>, NotationError> {
         }
         parser.rest = opened;
         match parser.list(1) {
+            Ok(list) if opened.starts_with('(') && list.words().into_iter().any(is_word) => {}
             Ok(list) if holds_cells(&list) => lists.push(list),
             Ok(_) => {}
             // A stray bracket in a title does no harm.
@@ -62,10 +63,13 @@ fn layout(mut parser: Parser) -> Result<Option<Layout>, NotationError> {
     }
     let mut layout = Layout::from(Piece::group(lists));
     let is_punctuation = |c: char| c.is_whitespace() || ",;=\"`".contains(c);
-    layout.turn = parser.rest.trim_matches(is_punctuation).parse().ok();
-    if layout.turn.is_none() {
-        outside += parser.rest;
-    }
+    let (rest_of_line, below) = parser.rest.split_once('\n').unwrap_or((parser.rest, ""));
+    layout.turn = rest_of_line.trim_matches(is_punctuation).parse().ok();
+    outside += if layout.turn.is_some() {
+        below
+    } else {
+        parser.rest
+    };
     let mut leftovers = outside
         .lines()
         .map(|line| line.trim_matches(is_punctuation));
@@ -137,6 +141,11 @@ impl<'a> Parser<'a> {
         self.take(1);
         rows.retain(|row| !row.is_empty());
         Ok(match <[_; 1]>::try_from(rows) {
+            Ok([mut items]) if is_call && matches!(items[0], Piece::List(_)) => {
+                // A call's further arguments, as in `array([…], int)`, are no cells.
+                items.retain(|item| !matches!(item, Piece::Word(word) if is_word(word)));
+                Piece::group(items)
+            }
             Ok([items]) if is_call || is_whole_board(&items, depth) => Piece::group(items),
             Ok([items]) if depth == 1 => rows_by_line(items, line_ends),
             Ok([items]) => Piece::List(items),

@@ -121,6 +121,11 @@ pub fn is_foreign(text: &str) -> bool {
     text.chars().filter(is_foreign).nth(1).is_some()
 }
 
+/// Whether the text is language, and no cell or row.
+pub fn is_word(text: &str) -> bool {
+    is_foreign(text) && !is_mark(text)
+}
+
 /// Whether the text shows an empty cell by something other than a blank.
 pub fn shows_empty(text: &str) -> bool {
     let is_empty = |mark| matches!(mark, Some(Mark::Empty | Mark::Filler | Mark::Number(0)));

@@ -13,6 +13,7 @@ mod page;
 mod readings;
 mod request;
 mod setup;
+mod spaces;
 mod written;
 
 pub use request::Request;

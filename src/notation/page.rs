@@ -201,6 +201,7 @@ fn first_look(line: &str) -> Role {
     let words = || line.split(|c: char| c.is_whitespace() || "|,;\"'/".contains(c));
     let is_layer_title =
         |word: &str| word.len() > 1 && (word.starts_with(':') || word.contains('='));
+    let has_row_label = words().next().is_some_and(|word| word.len() == 1);
     if line.is_empty() {
         Role::Blank
     } else if is_only("-_| ") && !is_only("| ") {
@@ -212,8 +213,12 @@ fn first_look(line: &str) -> Role {
         Role::Header(header)
     } else if words().all(is_marks) {
         Role::Row
-    } else if is_foreign(&words().filter(|word| !is_mark(word)).collect::<String>())
-        || line.starts_with("```")
+    } else if is_foreign(
+        &words()
+            .skip(usize::from(has_row_label))
+            .filter(|word| !is_mark(word))
+            .collect::<String>(),
+    ) || line.starts_with("```")
         || line.starts_with('#') && !line.contains(['.', 'x', 'o', 'X', 'O'])
         || line.ends_with(':')
         || words().any(is_layer_title)

@@ -68,12 +68,13 @@ fn find(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError
     };
     if text.lines().count() == 1 {
         return decode(&line::layouts(last), wanted);
-    } else if !others.is_empty() && others.iter().all(|line| line.trim_end().ends_with('/')) {
-        // The written form, wrapped after its slashes.
-        let joined: String = lines.iter().map(|line| line.trim()).collect();
-        return decode(&line::layouts(&joined), wanted);
     }
     let page = Page::new(text);
+    let rows: Vec<&str> = page.with_role(Role::Row).map(str::trim).collect();
+    if rows.len() > 1 && rows.iter().rev().skip(1).all(|row| row.ends_with('/')) {
+        // The written form, wrapped after its slashes.
+        return decode(&line::layouts(&rows.concat()), wanted);
+    }
     // Numbers along the edges are labels only if they cannot be cells.
     let drawn = |labels| decode(&drawing::layouts(&page, labels)?, wanted);
     if let Some(only) = others
@@ -86,7 +87,7 @@ fn find(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError
             |readings: &Vec<Reading>| readings[0].shape.side(1) > 2 && is_square(readings[0].shape);
         return decode(&line::layouts(only), wanted)
             .or_else(|error| drawn(false).ok().filter(is_square).ok_or(error));
-    } else if wanted.is_none() && page.with_role(Role::Row).any(|row| row.contains('/')) {
+    } else if wanted.is_none() && rows.iter().any(|row| row.contains('/')) {
         return Err(unreadable!(
             "several lines have slashes: give several positions with --batch, \
              or put // between the layers of one"

@@ -170,8 +170,11 @@ impl Sorter {
         };
         let is_words = matches!(self.setup.read(text), Err(NotationError::NoBoard(_)));
         // Under a header, a row with a number in it is data, though it be wrong.
-        let is_data = self.columns.is_some()
-            && (job.position(&self.setup).is_ok() || text.contains(char::is_numeric));
+        let is_data = self.columns.as_ref().is_some_and(|columns| {
+            columns.is_unfinished(text)
+                || text.contains(char::is_numeric)
+                || job.position(&self.setup).is_ok()
+        });
         is_words && object(text).is_none() && !is_data
     }
 
