@@ -14,6 +14,9 @@ pub mod progress;
 mod report;
 mod review;
 mod solve;
+mod stats;
+mod table;
+mod whole_game;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -39,6 +42,10 @@ enum Command {
     Play(play::Args),
     /// Grade each move of a game, and name the first blunder
     Review(review::Args),
+    /// Count a game's positions and games, and find the value of every opening
+    Stats(stats::Args),
+    /// Build, describe, verify or export a table of every position
+    Table(table::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -52,6 +59,8 @@ impl Command {
             Command::Solve(args) => solve::run(args),
             Command::Play(args) => play::run(args),
             Command::Review(args) => review::run(args),
+            Command::Stats(args) => stats::run(args),
+            Command::Table(args) => table::run(args),
             Command::Completions { shell } => completions(shell),
         }
     }

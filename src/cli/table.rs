@@ -1,0 +1,236 @@
+//! `linesum table`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use indicatif::HumanBytes;
+use linesum::{Budget, BudgetError, Export, ExportFormat, Table, TableError, TableInfo};
+
+use super::options::{GameOptions, LimitOptions};
+use super::output::{self, grouped};
+use super::whole_game::{budget, progress_bar, verdict};
+use super::{Refusal, Status};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Solve every position of a game, and save the table
+    Build {
+        /// The file to write. An earlier one is replaced only once the new one is whole
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        game: GameOptions,
+        #[command(flatten)]
+        limits: LimitOptions,
+    },
+    /// Describe a saved file
+    Info {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        saved: Saved,
+    },
+    /// Check every entry against the rules and its successors
+    Verify {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        saved: Saved,
+        #[command(flatten)]
+        limits: LimitOptions,
+    },
+    /// Print each position with its result and its best moves
+    Export {
+        /// Print CSV, which is the default
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
+        /// Print JSON Lines
+        #[arg(long, alias = "jsonl")]
+        json: bool,
+        /// Print only one of the positions that are rotations or reflections of one another
+        #[arg(long)]
+        up_to_symmetry: bool,
+        #[command(flatten)]
+        saved: Saved,
+        #[command(flatten)]
+        limits: LimitOptions,
+    },
+}
+
+/// A saved file, and what its game is expected to be.
+#[derive(clap::Args)]
+struct Saved {
+    /// The saved file. It names its own game, which any game options must agree with
+    file: PathBuf,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+impl Saved {
+    /// The table and its description, if it is intact and for the game that was asked for.
+    fn load(&self) -> Result<(Table, TableInfo)> {
+        let table = Table::open(&self.file)?;
+        let (asked, game) = (self.game.setup(), table.game());
+        let agrees = asked.shape.is_none_or(|shape| shape == game.shape())
+            && asked.k.is_none_or(|k| k == game.k())
+            && (asked.rules.names().iter()).all(|rule| game.rules().names().contains(rule));
+        if !agrees {
+            let file = self.file.display();
+            bail!("{file} is for another game ({game}) than the options name");
+        }
+        let info = table.info()?;
+        Ok((table, info))
+    }
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let (done, when_stopped) = match args.action {
+        Action::Build {
+            output,
+            json,
+            game,
+            limits,
+        } => (
+            build(output, json, &game, &budget(&limits)),
+            "no table was written",
+        ),
+        Action::Info { json, saved } => {
+            describe(&saved.load()?.1, json)?;
+            return Ok(Status::Done);
+        }
+        Action::Verify {
+            json,
+            saved,
+            limits,
+        } => (
+            verify(&saved, json, &budget(&limits)),
+            "not every entry was checked",
+        ),
+        Action::Export {
+            json,
+            up_to_symmetry,
+            saved,
+            limits,
+            ..
+        } => {
+            let format = if json {
+                ExportFormat::JsonLines
+            } else {
+                ExportFormat::Csv
+            };
+            let rows = Export::default()
+                .format(format)
+                .up_to_symmetry(up_to_symmetry);
+            (
+                export(&saved, rows, &budget(&limits)),
+                "not every row was printed",
+            )
+        }
+    };
+    match done.map_err(anyhow::Error::downcast::<TableError>) {
+        Ok(()) => Ok(Status::Done),
+        Err(Ok(TableError::Budget(error @ BudgetError::Stopped(limit)))) => {
+            output::note(format_args!("{error}: {when_stopped}"));
+            Ok(Some(limit).into())
+        }
+        Err(Ok(TableError::Budget(error @ BudgetError::OutOfMemory(_)))) => {
+            output::error(format_args!("{error}: {when_stopped}; raise --memory"));
+            Ok(Status::Limited)
+        }
+        // As an error of input and output, so that a closed pipe is recognized.
+        Err(Ok(TableError::Output(error))) => {
+            Err(anyhow::Error::new(error).context("cannot write the rows"))
+        }
+        Err(Ok(error)) => Err(error.into()),
+        Err(Err(error)) => Err(error),
+    }
+}
+
+fn build(path: PathBuf, json: bool, options: &GameOptions, budget: &Budget) -> Result<()> {
+    let game = options.game()?;
+    let estimate = Table::estimate(&game);
+    if let Err(error) = budget.admit(&game, estimate) {
+        let advice = match error {
+            BudgetError::TooLarge { limit: Some(_), .. } => "Raise --memory, or use",
+            _ => "Use",
+        };
+        bail!(Refusal(format!(
+            "{error}. {advice} `linesum solve`, which needs no table"
+        )));
+    }
+    output::note(format_args!("{game} has {estimate}"));
+    let start = Instant::now();
+    let progress = progress_bar("building", estimate.nodes);
+    let table = Table::build(&game, &path, budget)?;
+    drop(progress);
+    describe(&table.info()?, json)?;
+    if !json {
+        let (path, seconds) = (path.display(), start.elapsed().as_secs_f64());
+        output::text(format_args!("\nWrote {path} in {seconds:.2} s.\n"))?;
+    }
+    Ok(())
+}
+
+fn describe(info: &TableInfo, json: bool) -> io::Result<()> {
+    if json {
+        return output::json(info);
+    }
+    let size = HumanBytes(info.bytes);
+    output::text(format_args!(
+        "Game       {}\n\
+         Holds      every reachable position, with its result and distance\n\
+         Result     {}\n\
+         Positions  {}, of which symmetry leaves {} to store\n\
+         File       {size}, format version {}\n",
+        info.position.game(),
+        verdict(info.value),
+        grouped(info.positions),
+        grouped(info.entries),
+        info.format_version,
+    ))
+}
+
+fn verify(saved: &Saved, json: bool, budget: &Budget) -> Result<()> {
+    #[derive(serde::Serialize)]
+    struct Verified<'a> {
+        #[serde(flatten)]
+        info: &'a TableInfo,
+        verified: bool,
+    }
+
+    let (table, info) = &saved.load()?;
+    let progress = progress_bar("verifying", info.positions as f64);
+    table.verify(budget)?;
+    drop(progress);
+    if json {
+        return Ok(output::json(&Verified {
+            info,
+            verified: true,
+        })?);
+    }
+    describe(info, false)?;
+    let line = "Verified: every entry agrees with the rules and with its successors.";
+    Ok(output::text(format_args!("\n{line}\n"))?)
+}
+
+fn export(saved: &Saved, rows: Export, budget: &Budget) -> Result<()> {
+    let (table, info) = saved.load()?;
+    // A bar would get in among rows that go to the terminal too.
+    let has_room = !io::stdout().is_terminal();
+    let _progress = has_room.then(|| progress_bar("exporting", info.positions as f64));
+    table.export(rows, io::stdout().lock(), budget)?;
+    Ok(())
+}
