@@ -36,12 +36,20 @@ pub(crate) struct PlySize {
     moves: f64,
 }
 
+impl PlySize {
+    fn is_listed(&self) -> bool {
+        self.bytes > self.slots
+    }
+}
+
 /// Rough costs in one pass over a game: of a move from a ranked and from a listed slot, and of a
 /// move from a group, apart from and for each symmetry.
 const RANKED_MOVE_SECONDS: f64 = 3e-9;
 const LISTED_MOVE_SECONDS: f64 = 15e-9;
 const LINK_SECONDS: f64 = 400e-9;
 const MAP_SECONDS: f64 = 4e-9;
+/// The rough cost of compression, for each byte that comes out.
+const COMPRESSED_BYTE_SECONDS: f64 = 60e-9;
 
 impl Estimate {
     /// For keeping these plies in memory and passing over them this many times.
@@ -49,8 +57,7 @@ impl Estimate {
         let total = |figure: &dyn Fn(&PlySize) -> f64| plies.iter().map(figure).sum::<f64>();
         let link_seconds = LINK_SECONDS + MAP_SECONDS * game.symmetries().len() as f64;
         let pass_seconds = |ply: &PlySize| {
-            let is_listed = ply.bytes > ply.slots;
-            let move_seconds = if is_listed {
+            let move_seconds = if ply.is_listed() {
                 LISTED_MOVE_SECONDS
             } else {
                 RANKED_MOVE_SECONDS
@@ -75,10 +82,12 @@ impl Estimate {
     pub(super) fn of_table(game: &Game) -> Estimate {
         let plies = ply_sizes(game);
         let sweeps = Estimate::of_passes(game, &plies, 2.0);
-        let bytes: f64 = plies.iter().map(|ply| ply.bytes + 8.0 * ply.groups).sum();
+        // Compression leaves about two bits of a ranked slot, and most of a byte of a listed one.
+        let stored = |ply: &PlySize| ply.slots * if ply.is_listed() { 0.8 } else { 0.24 };
+        let file_size = 500.0 + plies.iter().map(stored).sum::<f64>();
         Estimate {
-            cpu_seconds: sweeps.cpu_seconds + bytes * 12e-9,
-            file_size: Some(500.0 + bytes / 7.0),
+            cpu_seconds: sweeps.cpu_seconds + file_size * COMPRESSED_BYTE_SECONDS,
+            file_size: Some(file_size),
             nodes: sweeps.nodes * 1.5,
             ..sweeps
         }
@@ -160,7 +169,7 @@ struct Sample {
 /// Plays seeded games that avoid lines, weighting each by the chance of having done so.
 fn sample_games(game: &Game) -> Vec<Sample> {
     let cells = game.shape().cell_count();
-    let games = (16_384 / cells).min(512);
+    let games = (8192 / cells).min(512);
     let mut rng = fastrand::Rng::with_seed(0);
     let mut samples = vec![Sample::default(); cells + 1];
     samples[0].move_orders = 1.0;

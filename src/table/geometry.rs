@@ -146,21 +146,28 @@ impl Geometry {
         let images: Vec<_> = self
             .maps
             .iter()
-            .map(|map| (image(map, occupied), map))
+            .map(|map| (image(map, occupied), &**map))
             .collect();
         cells.filter_map(move |cell| {
-            // The first word nearly always decides, and is far cheaper to compare than a whole set.
-            let first_word = |(image, map): &(CellSet, &Box<Map>)| {
-                image.0[0] ^ 1_u64.unbounded_shl(map[cell.index()].index() as u32)
+            let toggled = |&(mut cells, map): &(CellSet, &Map)| {
+                let index = map[cell.index()].index();
+                cells.0[index / 64] ^= 1 << (index % 64);
+                cells
             };
-            let least = images.iter().map(first_word).min()?;
-            let contenders = images.iter().filter(|image| first_word(image) == least);
-            let links = contenders.map(|&(mut other, map)| {
-                let toggled = map[cell.index()].index();
-                other.0[toggled / 64] ^= 1 << (toggled % 64);
-                Link { cell, other, map }
-            });
-            links.min_by_key(|link| link.other.0)
+            // The first word nearly always decides, and is far cheaper to compare than a whole set.
+            let first_word = |(cells, map): &(CellSet, &Map)| {
+                cells.0[0] ^ 1_u64.unbounded_shl(map[cell.index()].index() as u32)
+            };
+            let least_word = images.iter().map(first_word).min()?;
+            let contenders = images
+                .iter()
+                .filter(|image| first_word(image) == least_word);
+            let least = contenders.min_by(|a, b| toggled(a).0.cmp(&toggled(b).0))?;
+            Some(Link {
+                cell,
+                other: toggled(least),
+                map: least.1,
+            })
         })
     }
 

@@ -9,7 +9,7 @@ use super::blocks::{self, Header};
 use super::entry::Entry;
 use super::geometry::Geometry;
 use super::group::Group;
-use super::pattern::{Pattern, Shuffle};
+use super::pattern::{MAX_STONES, Pattern, Shuffle};
 use crate::container::{FileError, Reader};
 use crate::game::{Cell, CellSet, Position};
 
@@ -131,7 +131,7 @@ impl Store {
     pub fn successors(&self, group: &Group, cache: &Cache) -> Result<Vec<Successor>, FileError> {
         if !group.entries.iter().any(|entry| entry.is_open()) {
             return Ok(Vec::new());
-        } else if group.occupied.len() == super::pattern::MAX_STONES
+        } else if group.occupied.len() == MAX_STONES
             && self.geometry.playable(group.occupied).next().is_some()
         {
             return Err(self.file.damaged("its games outlast its last ply"));

@@ -169,52 +169,62 @@ impl Sweep {
 
     /// The group with these cells, in whichever form is smaller.
     fn reach(&self, occupied: CellSet) -> Group {
+        let (game, stones) = (self.geometry.game(), occupied.len());
+        let lines = self.geometry.lines_within(occupied);
+        // Without gravity every legal position is reached: its stones can be played in any order
+        // that ends on a cell common to its lines. So where lines are too few to rule out most
+        // patterns, it is exact, and quicker, to judge them all than to follow the moves.
+        let judges_all = !game.rules().gravity && lines.len() >> game.k().min(32) == 0;
+        let mut group = match Ranking::of(stones).filter(|_| judges_all) {
+            Some(ranking) => ranked(occupied, ranking, vec![Entry::DRAW; ranking.count()]),
+            None => self.follow_moves_to(occupied),
+        };
+        if !lines.is_empty() {
+            let flip = if turn_at(stones) == Side::O {
+                0
+            } else {
+                Pattern::MAX
+            };
+            let ending = self.geometry.ending();
+            let judged = group
+                .slots()
+                .map(|(pattern, entry)| match entry.is_reached() {
+                    true => judge(pattern ^ flip, &lines, ending),
+                    false => entry,
+                });
+            group.entries = judged.collect();
+        }
+        match group.patterns {
+            Patterns::Ranked { ranking, .. }
+                if !is_worth_ranking(ranking, group.reached_count()) =>
+            {
+                let (patterns, entries): (Vec<_>, Vec<_>) = group.reached().unzip();
+                listed(occupied, &patterns, entries)
+            }
+            _ => group,
+        }
+    }
+
+    /// The positions on these cells that a move from the ply before leads to.
+    fn follow_moves_to(&self, occupied: CellSet) -> Group {
         let arrivals: Vec<_> = self.arrivals(occupied).collect();
-        let most: usize = arrivals
+        let most = arrivals
             .iter()
             .map(|arrival| arrival.parent.entries.len())
             .sum();
-        let is_worth_ranking = |ranking: &Ranking, reached: usize| {
-            ranking.count() <= reached * Group::LISTED_SLOT_BYTES
-        };
-        let stones = occupied.len();
-        let mut group = match Ranking::of(stones).filter(|r| is_worth_ranking(r, most)) {
-            Some(ranking) => {
-                let group = ranked(occupied, ranking, &arrivals);
-                match is_worth_ranking(ranking, group.reached_count()) {
-                    true => group,
-                    false => listed(occupied, group.reached().map(|(p, _)| p).collect()),
+        if let Some(ranking) = Ranking::of(occupied.len()).filter(|r| is_worth_ranking(r, most)) {
+            let mut entries = vec![Entry::ABSENT; ranking.count()];
+            for arrival in &arrivals {
+                for pattern in arrival.patterns() {
+                    entries[ranking.rank(pattern)] = Entry::DRAW;
                 }
             }
-            None => {
-                let mut patterns: Vec<_> = arrivals.iter().flat_map(Arrival::patterns).collect();
-                patterns.sort_unstable();
-                patterns.dedup();
-                listed(occupied, patterns)
-            }
-        };
-        // Only the side that has just moved can have a line.
-        let flip = if turn_at(stones) == Side::O {
-            0
-        } else {
-            Pattern::MAX
-        };
-        let (lines, ending) = (self.geometry.lines_within(occupied), self.geometry.ending());
-        let settle = |(pattern, entry): (Pattern, Entry)| {
-            let missing = !(pattern ^ flip);
-            let has_line = lines
-                .iter()
-                .fold(false, |any, line| any | (line & missing == 0));
-            if has_line & entry.is_reached() {
-                ending
-            } else {
-                entry
-            }
-        };
-        if !lines.is_empty() {
-            group.entries = group.slots().map(settle).collect();
+            return ranked(occupied, ranking, entries);
         }
-        group
+        let mut patterns: Vec<_> = arrivals.iter().flat_map(Arrival::patterns).collect();
+        patterns.sort_unstable();
+        patterns.dedup();
+        listed(occupied, &patterns, vec![Entry::DRAW; patterns.len()])
     }
 
     /// Gives every position its value. The sweep must be complete.
@@ -253,13 +263,32 @@ fn find(groups: &[Group], occupied: CellSet) -> Option<(usize, &Group)> {
     Some((index, &groups[index]))
 }
 
-fn ranked(occupied: CellSet, ranking: &'static Ranking, arrivals: &[Arrival]) -> Group {
-    let mut entries = vec![Entry::ABSENT; ranking.count()];
-    for arrival in arrivals {
-        for pattern in arrival.patterns() {
-            entries[ranking.rank(pattern)] = Entry::DRAW;
-        }
+/// What the rules say of a position, given the stones of the side that has just moved.
+#[inline(always)]
+fn judge(stones: Pattern, lines: &[Pattern], ending: Entry) -> Entry {
+    let (mut last_moves, mut is_played_on) = (Pattern::MAX, false);
+    for &line in lines {
+        last_moves &= if line & stones == line {
+            line
+        } else {
+            Pattern::MAX
+        };
+        is_played_on |= line & stones == 0;
     }
+    match last_moves {
+        _ if is_played_on => Entry::ABSENT,
+        0 => Entry::ABSENT,
+        Pattern::MAX => Entry::DRAW,
+        _ => ending,
+    }
+}
+
+/// Whether a byte for every pattern is no more than a list of those that are reached.
+fn is_worth_ranking(ranking: &Ranking, reached: usize) -> bool {
+    ranking.count() <= reached * Group::LISTED_SLOT_BYTES
+}
+
+fn ranked(occupied: CellSet, ranking: &'static Ranking, entries: Vec<Entry>) -> Group {
     Group {
         occupied,
         patterns: Patterns::Ranked {
@@ -270,12 +299,11 @@ fn ranked(occupied: CellSet, ranking: &'static Ranking, arrivals: &[Arrival]) ->
     }
 }
 
-fn listed(occupied: CellSet, patterns: Vec<Pattern>) -> Group {
+fn listed(occupied: CellSet, patterns: &[Pattern], entries: Vec<Entry>) -> Group {
     Group {
         occupied,
-        entries: vec![Entry::DRAW; patterns.len()].into(),
-        // A copy, because shrinking a long list in place would scatter the heap.
-        patterns: Patterns::Listed(patterns.as_slice().into()),
+        patterns: Patterns::Listed(patterns.into()),
+        entries: entries.into(),
     }
 }
 
