@@ -11,7 +11,7 @@ use crate::solver::{Distance, SolveError, Solver};
 
 /// The most moves to have valued for one choice. Counting work, rather than time alone, lets a
 /// seed repeat a game on another machine.
-const MAX_MOVES_VALUED: usize = 20_000;
+const MAX_MOVES_VALUED: usize = 8_000;
 /// Chances closer than this differ by rounding only.
 const TOLERANCE: f64 = 1e-9;
 
