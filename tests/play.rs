@@ -148,7 +148,7 @@ fn the_first_version_of_a_saved_game_opens() {
         run_in(&home, "play --resume old", "a\nhint\nb\n").says(&[
             "4x3: 3 in a row wins, stones fall. You are X, the computer is O (hard).",
             "O wins. Score: you 2, computer 2, drawn 4.",
-            "Moves: b2 c3 a3 d3\nUnproven: c3\nSeed: 12",
+            "From: ..../..../.o..\nMoves: b2 c3 a3 d3\nUnproven: c3\nSeed: 12",
         ]);
     }
 }

@@ -183,6 +183,12 @@ fn stones_fall_and_the_last_move_and_the_line_are_marked() {
 }
 
 #[test]
+fn an_enter_out_of_habit_places_no_second_stone() {
+    let mut terminal = Terminal::play("--game connect4 --as both");
+    terminal.press("4\r1\n2").see("2. O a6").see("3. X b6");
+}
+
+#[test]
 fn the_cursor_crosses_the_layers_of_a_cube() {
     let mut terminal = Terminal::play("--game qubic --as both");
     assert_eq!(terminal.find(" :1").1, terminal.find(" :4").1);

@@ -43,8 +43,8 @@ impl Sight {
     pub fn of(level: Level) -> Sight {
         let (plies, whim) = match level {
             Level::Easy => (1, 400),
-            Level::Medium => (2, 250),
-            Level::Hard => (4, 150),
+            Level::Medium => (2, 300),
+            Level::Hard => (4, 300),
             Level::Perfect => (usize::MAX, 0),
         };
         Sight {
@@ -113,7 +113,8 @@ impl Lookahead<'_> {
         moves.sort_by_cached_key(|&cell| {
             let is_urgent = !self.misere && threats.contains(&Some(cell));
             let is_fatal = self.misere && board.completes(cell);
-            (!is_urgent, is_fatal, Reverse(board.appeal(cell)))
+            let appeal = (Reverse(board.appeal(cell)), board.remoteness(cell));
+            (!is_urgent, is_fatal, appeal)
         });
         moves.truncate(ROOT_WIDTH);
         let heaviest = moves.iter().map(|&cell| board.appeal(cell).abs()).max();
@@ -156,7 +157,9 @@ impl Lookahead<'_> {
     }
 
     fn negamax(&mut self, plies: usize, ply: i64, mut alpha: i64, beta: i64) -> Result<i64, Spent> {
-        if ply > 2 || plies > 0 {
+        // The first pass is never interrupted, so that there is always a move.
+        let is_first_pass = ply == 2 && plies == 0;
+        if !is_first_pass {
             self.spend()?;
         }
         let turn = self.board.turn();
@@ -164,10 +167,7 @@ impl Lookahead<'_> {
             if self.board.threat(turn).is_some() {
                 return Ok(WIN - ply * PLY);
             }
-            // The first pass must stay too cheap to be interrupted.
-            if (ply > 2 || plies > 0)
-                && let Some(block) = self.board.threat(!turn)
-            {
+            if !is_first_pass && let Some(block) = self.board.threat(!turn) {
                 let plies = plies - usize::from(!self.follows_threats);
                 return self.score_move(block, plies, ply, alpha, beta);
             }

@@ -143,6 +143,20 @@ fn each_level_outscores_the_one_below() {
 }
 
 #[test]
+fn every_lower_level_can_be_beaten_at_tic_tac_toe() {
+    let game = game("3x3", 3, "");
+    let losses = [Level::Easy, Level::Medium, Level::Hard].map(|level| {
+        let loses = |&seed: &u64| {
+            let [x, o] = [Level::Perfect, level].map(|level| opponent(level, seed, AMPLE));
+            self_play(&game, x, o).position().outcome() == Some(Outcome::Win(Side::X))
+        };
+        (0..60).filter(loses).count()
+    });
+    let [easy, medium, hard] = losses;
+    assert!(easy > medium && medium > hard && hard > 0, "{losses:?}");
+}
+
+#[test]
 fn lower_levels_see_exactly_as_far_as_they_claim() {
     let mut rng = Rng::with_seed(2);
     let mut oversights = [0; 3];

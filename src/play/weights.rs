@@ -138,6 +138,13 @@ impl<'a> WeighedBoard<'a> {
         }
     }
 
+    /// How far a cell is from the middle of the board, where lines have the most room to grow.
+    pub fn remoteness(&self, cell: Cell) -> usize {
+        let shape = self.game.shape();
+        let offset = |(side, at): (usize, usize)| (side - 1).abs_diff(2 * at).pow(2);
+        shape.sides().zip(shape.coordinates(cell)).map(offset).sum()
+    }
+
     fn through(&self, cell: Cell) -> impl Iterator<Item = Tally> {
         let lines = self.game.lines_through(cell).iter();
         lines.map(|&line| self.tallies[usize::from(line)])

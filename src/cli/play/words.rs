@@ -94,6 +94,9 @@ pub fn transcript(session: &Session) -> String {
     let moves = session.record.moves();
     let names: Vec<String> = moves.iter().map(name).collect();
     let mut text = String::new();
+    if session.record.start().stone_count() > 0 {
+        text += &format!("From: {}\n", session.record.start());
+    }
     if !moves.is_empty() {
         text += &format!("Moves: {}\n", names.join(" "));
     }

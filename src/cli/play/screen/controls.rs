@@ -1,5 +1,7 @@
 //! From keys and clicks to commands.
 
+use std::time::{Duration, Instant};
+
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use linesum::Cell;
 
@@ -10,6 +12,8 @@ use crate::cli::play::session::Session;
 use crate::cli::play::task::Finding;
 
 const MOST_TYPED: usize = 40;
+/// An Enter this soon after a key that needed none is habit, and must not place a stone.
+const HABIT: Duration = Duration::from_secs(1);
 
 pub struct Controls {
     pub cursor: Cell,
@@ -19,6 +23,8 @@ pub struct Controls {
     pub complaint: Option<String>,
     /// The move, from 0, that a review is showing.
     pub reviewed: Option<usize>,
+    /// When the last key was pressed, if it acted at once.
+    acted: Option<Instant>,
 }
 
 impl Controls {
@@ -30,6 +36,7 @@ impl Controls {
             typed: String::new(),
             complaint: None,
             reviewed: None,
+            acted: None,
         }
     }
 
@@ -82,18 +89,23 @@ impl Controls {
 
     fn press(&mut self, key: KeyEvent, session: &Session, layout: &Layout) -> Option<Command> {
         let is_held = key.modifiers == KeyModifiers::CONTROL;
+        let is_habit = self.acted.take().is_some_and(|time| time.elapsed() < HABIT);
+        let is_enter = key.code == KeyCode::Enter || (is_held && key.code == KeyCode::Char('j'));
         match key.code {
+            _ if is_enter && is_habit => {}
+            _ if is_enter => return self.enter(session),
             KeyCode::Char('d') if is_held => return Some(Command::Quit),
-            KeyCode::Char('j') if is_held => return self.enter(session),
             KeyCode::Char('h') if is_held => _ = self.typed.pop(),
             KeyCode::Char('u') if is_held => self.typed.clear(),
             KeyCode::Char(_) if is_held => {}
             KeyCode::Char(' ') if self.typed.is_empty() => return self.enter(session),
             KeyCode::Char(key) if self.typed.is_empty() && acts_at_once(key, session) => {
-                return Some(Command::read(&key.to_string()));
+                let command = Command::read(&key.to_string());
+                // After a hint, Enter means to play it.
+                self.acted = (command != Command::Hint).then(Instant::now);
+                return Some(command);
             }
             KeyCode::Char(key) => self.append(key),
-            KeyCode::Enter => return self.enter(session),
             KeyCode::Backspace => _ = self.typed.pop(),
             KeyCode::Esc if session.shows_help => return Some(Command::Help),
             KeyCode::Esc => (self.typed, self.reviewed) = (String::new(), None),
