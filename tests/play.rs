@@ -5,6 +5,7 @@
 use std::fs;
 
 use assert_cmd::cargo::cargo_bin_cmd;
+use linesum::{Budget, Game, Table};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -173,6 +174,15 @@ fn files_that_are_no_sound_saved_game_are_refused_and_left_alone() {
     run_in(&home, "play --save nowhere/game", "").complains(1, "no such folder");
     run_in(&home, "play", "save game\n").complains(0, "is not a saved game");
     assert_eq!(fs::read_to_string(file).unwrap(), "[\"shopping\"]");
+}
+
+#[test]
+fn a_table_serves_its_own_game_only() {
+    let (home, game) = (TempDir::new().unwrap(), Game::named("tictactoe").unwrap());
+    Table::build(&game, home.path().join("t"), &Budget::default()).unwrap();
+    run_in(&home, "play --table t --time-limit 0", "1\n").says(&["O plays b2 (proven"]);
+    run_in(&home, "review --table t b2 b1", "").says(&["first blunder is move 2"]);
+    run_in(&home, "play --table t -b 4x4", "").complains(1, "3x3");
 }
 
 #[test]

@@ -55,7 +55,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let session = args.session()?;
     let time = (args.solver.limits.time_limit).unwrap_or(Opponent::THINKING_TIME);
-    let thinker = Thinker::new(args.solver.solver()?, time);
+    let mut solver = args.solver.limits.solver();
+    if let Some(table) = args.solver.table()? {
+        // Another game's table is refused now, rather than in the middle of this one.
+        table.lookup(session.position())?;
+        solver = solver.table(table);
+    }
+    let thinker = Thinker::new(solver, time);
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     if io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb && !args.plain {
         screen::run(session, thinker)
