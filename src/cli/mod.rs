@@ -46,6 +46,9 @@ enum Command {
     Stats(stats::Args),
     /// Build, describe, verify or export a table of every position
     Table(table::Args),
+    /// Play and explore in a browser
+    #[cfg(feature = "web")]
+    Serve(crate::web::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -61,6 +64,8 @@ impl Command {
             Command::Review(args) => review::run(args),
             Command::Stats(args) => stats::run(args),
             Command::Table(args) => table::run(args),
+            #[cfg(feature = "web")]
+            Command::Serve(args) => crate::web::run(args),
             Command::Completions { shell } => completions(shell),
         }
     }

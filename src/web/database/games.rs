@@ -1,0 +1,209 @@
+//! Games and their moves.
+//!
+//! Every change names the revision that it was made for and fails if the game has moved on, so of
+//! two tabs that change one game only the first succeeds.
+
+use anyhow::Context;
+use linesum::{Cell, Game, Level, Outcome, Position, Record, Rules, Setup, Side};
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::{Deserialize, Serialize};
+
+use super::players;
+use crate::web::failure::{Failure, Result};
+
+/// What a list shows of a game.
+#[derive(Serialize)]
+pub struct Summary {
+    id: i64,
+    player: Option<Owner>,
+    board: String,
+    k: u8,
+    rules: Vec<String>,
+    side: String,
+    level: String,
+    outcome: Option<String>,
+    moves_played: u16,
+    revision: u32,
+    started: String,
+    updated: String,
+    #[serde(skip)]
+    seed: i64,
+}
+
+#[derive(Serialize)]
+struct Owner {
+    id: i64,
+    name: String,
+}
+
+/// A game, replayed under its rules.
+pub struct SavedGame {
+    pub summary: Summary,
+    /// The player's side.
+    pub side: Side,
+    pub level: Level,
+    pub record: Record,
+    /// For each move, whether it was proven, if the perfect level chose it.
+    pub proven: Vec<Option<bool>>,
+}
+
+/// Which games to list, the newest first.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Filter {
+    player: Option<i64>,
+    over: Option<bool>,
+    /// Only games with a smaller id.
+    before: Option<i64>,
+    limit: Option<u32>,
+}
+
+#[derive(Serialize)]
+pub struct Page {
+    games: Vec<Summary>,
+    more: bool,
+}
+
+const DEFAULT_PAGE: u32 = 20;
+const MAX_PAGE: u32 = 500;
+
+const SELECT: &str = "
+    SELECT games.id, player, name, board, k, rules, side, level, outcome,
+        (SELECT count(*) FROM moves WHERE game = games.id) AS moves_played,
+        revision, started, updated, seed
+    FROM games LEFT JOIN players ON player = players.id";
+
+fn summary(row: &Row) -> rusqlite::Result<Summary> {
+    let player = Option::zip(row.get("player")?, row.get("name")?);
+    let rules: String = row.get("rules")?;
+    Ok(Summary {
+        id: row.get("id")?,
+        player: player.map(|(id, name)| Owner { id, name }),
+        board: row.get("board")?,
+        k: row.get("k")?,
+        rules: rules.split_whitespace().map(str::to_owned).collect(),
+        side: row.get("side")?,
+        level: row.get("level")?,
+        outcome: row.get("outcome")?,
+        moves_played: row.get("moves_played")?,
+        revision: row.get("revision")?,
+        started: row.get("started")?,
+        updated: row.get("updated")?,
+        seed: row.get("seed")?,
+    })
+}
+
+pub fn list(db: &Connection, filter: &Filter) -> Result<Page> {
+    let limit = filter.limit.unwrap_or(DEFAULT_PAGE);
+    if !(1..=MAX_PAGE).contains(&limit) {
+        return Err(Failure::bad(format!("limit must be from 1 to {MAX_PAGE}")));
+    }
+    (filter.player).map_or(Ok(()), |id| players::check_exists(db, id))?;
+    // An `OR` would keep SQLite from using the index.
+    let whose = filter.player.map_or("?1 IS NULL", |_| "player = ?1");
+    let mut query = db.prepare_cached(&format!(
+        "{SELECT} WHERE {whose} AND games.id < ?2 AND (?3 IS NULL OR ?3 = (outcome IS NOT NULL))
+         ORDER BY games.id DESC LIMIT ?4 + 1"
+    ))?;
+    let before = filter.before.unwrap_or(i64::MAX);
+    let games = query.query_map((filter.player, before, filter.over, limit), summary)?;
+    let mut games = games.collect::<rusqlite::Result<Vec<_>>>()?;
+    let more = games.len() > limit as usize;
+    games.truncate(limit as usize);
+    Ok(Page { games, more })
+}
+
+pub fn add(
+    db: &Connection,
+    player: Option<i64>,
+    game: &Game,
+    side: Side,
+    level: Level,
+) -> Result<SavedGame> {
+    player.map_or(Ok(()), |id| players::check_exists(db, id))?;
+    let mut insert = db.prepare_cached(
+        "INSERT INTO games (player, board, k, rules, side, level) VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+    )?;
+    let (board, rules) = (game.shape().to_string(), game.rules().names().join(" "));
+    let side = side.to_string().to_lowercase();
+    let id = insert.insert((player, board, game.k() as i64, rules, side, level.name()))?;
+    find(db, id)
+}
+
+pub fn find(db: &Connection, id: i64) -> Result<SavedGame> {
+    let mut query = db.prepare_cached(&format!("{SELECT} WHERE games.id = ?1"))?;
+    let summary = query.query_row([id], summary).optional()?;
+    let summary = summary.ok_or_else(|| Failure::missing("game", id))?;
+    let mut query =
+        db.prepare_cached("SELECT cell, proven FROM moves WHERE game = ?1 ORDER BY ply")?;
+    let moves = query.query_map([id], |row| row.try_into())?;
+    replay(summary, &moves.collect::<rusqlite::Result<Vec<_>>>()?)
+        .map_err(|error| Failure::internal(format_args!("game {id} is damaged: {error}")))
+}
+
+/// The game, provided that it still has the revision that the client saw and is not over.
+pub fn find_current(db: &Connection, id: i64, revision: u32) -> Result<SavedGame> {
+    let game = find(db, id)?;
+    let current = game.summary.revision;
+    if current != revision {
+        Err(Failure::conflict(format!(
+            "the game is at revision {current}, not {revision}: fetch it again"
+        )))
+    } else if game.record.position().outcome().is_some() {
+        Err(Failure::conflict("the game is over"))
+    } else {
+        Ok(game)
+    }
+}
+
+fn replay(summary: Summary, moves: &[(u16, Option<bool>)]) -> anyhow::Result<SavedGame> {
+    let mut setup = Setup::default();
+    setup.shape = Some(summary.board.parse()?);
+    setup.k = Some(summary.k.into());
+    setup.rules = Rules::from_names(&summary.rules)?;
+    let mut record = Record::new(setup.empty()?);
+    for &(index, _) in moves {
+        let cell = record.start().game().shape().cell(index.into());
+        record.play(cell.context("a move is off the board")?)?;
+    }
+    Ok(SavedGame {
+        side: summary.side.parse()?,
+        level: summary.level.parse()?,
+        record,
+        proven: moves.iter().map(|&(_, proven)| proven).collect(),
+        summary,
+    })
+}
+
+impl SavedGame {
+    /// Picks among the computer's equal moves, the same way after an undo or a restart.
+    pub fn seed(&self) -> u64 {
+        self.summary.seed.cast_unsigned()
+    }
+
+    /// Stores a move. The game must have been found in the same transaction.
+    pub fn play(&self, db: &Connection, cell: Cell, proven: Option<bool>) -> Result<SavedGame> {
+        let position = self.record.position().after(cell)?;
+        let sql = "INSERT INTO moves (game, ply, cell, proven) VALUES (?1, ?2, ?3, ?4)";
+        let ply = self.summary.moves_played + 1;
+        (db.prepare_cached(sql)?).execute((self.summary.id, ply, cell.index() as i64, proven))?;
+        self.revise(db, &position)
+    }
+
+    /// Keeps only the first `count` moves. The game must have been found in the same transaction.
+    pub fn rewind(&self, db: &Connection, count: usize) -> Result<SavedGame> {
+        let sql = "DELETE FROM moves WHERE game = ?1 AND ply > ?2";
+        db.execute(sql, (self.summary.id, count as i64))?;
+        self.revise(db, &self.record.positions()[count])
+    }
+
+    fn revise(&self, db: &Connection, position: &Position) -> Result<SavedGame> {
+        let mut update = db.prepare_cached(
+            "UPDATE games
+             SET revision = revision + 1, outcome = ?2, updated = strftime('%Y-%m-%dT%H:%M:%SZ')
+             WHERE id = ?1",
+        )?;
+        update.execute((self.summary.id, position.outcome().map(Outcome::name)))?;
+        find(db, self.summary.id)
+    }
+}

@@ -1,0 +1,102 @@
+//! `linesum serve`: a page and its JSON API, on this machine only.
+
+mod api;
+mod database;
+mod failure;
+mod guard;
+mod page;
+mod replies;
+mod searches;
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use etcetera::BaseStrategy;
+use tokio::net::TcpListener;
+
+use crate::cli::options::SolverOptions;
+use crate::cli::{Status, output};
+use database::Database;
+use failure::Failure;
+use replies::Replies;
+use searches::Searches;
+
+/// A search recurses on the thread that asks for it, and an overflow would end the whole server.
+/// Only the part that is used takes memory.
+const STACK_BYTES: usize = 64 << 20;
+
+/// The options of `linesum serve`.
+#[derive(clap::Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("The longest that one search may take [default: 10]")))]
+pub struct Args {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 7333)]
+    port: u16,
+    /// Where players and games are kept [default: linesum/games.db in your data folder]
+    #[arg(long, value_name = "FILE")]
+    database: Option<PathBuf>,
+    #[command(flatten)]
+    solver: SolverOptions,
+}
+
+/// What every request can reach.
+struct App {
+    database: Database,
+    searches: Searches,
+    replies: Replies,
+}
+
+/// Serves until Ctrl-C.
+pub fn run(args: Args) -> Result<Status> {
+    // The runtime's end drops every request, which cancels its search and closes the database.
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let runtime = builder.enable_all().thread_stack_size(STACK_BYTES).build();
+    let runtime = runtime.context("cannot start the server")?;
+    runtime.block_on(serve(args))
+}
+
+async fn serve(args: Args) -> Result<Status> {
+    let searches = Searches::new(&args.solver)?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).await;
+    let listener = listener.with_context(|| {
+        let advice = "choose another with --port, or 0 for any free one";
+        format!("cannot listen on port {} ({advice})", args.port)
+    })?;
+    let path = args.database.map_or_else(default_database, Ok)?;
+    let database = Database::open(&path)
+        .with_context(|| format!("cannot use the database {}", path.display()))?;
+
+    let app = Router::new()
+        .nest("/api", api::routes())
+        .merge(page::routes())
+        .fallback(Failure::no_route)
+        .method_not_allowed_fallback(Failure::wrong_method)
+        .layer(middleware::from_fn(guard::keep_local))
+        .with_state(Arc::new(App {
+            database,
+            searches,
+            replies: Replies::default(),
+        }));
+    output::text(format_args!("http://{}/\n", listener.local_addr()?))?;
+    output::note(format_args!(
+        "open that address in a browser. Games are kept in {}. Ctrl-C stops the server.",
+        path.display()
+    ));
+    // Answers are small, and holding them back to fill a packet only adds delay.
+    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+    tokio::select! {
+        served = axum::serve(listener, app) => served?,
+        Ok(()) = tokio::signal::ctrl_c() => return Ok(Status::Interrupted),
+    }
+    Ok(Status::Done)
+}
+
+fn default_database() -> Result<PathBuf> {
+    let folders = etcetera::choose_base_strategy();
+    let folders = folders.context("cannot find your data folder: name a file with --database")?;
+    Ok(folders.data_dir().join("linesum").join("games.db"))
+}

@@ -1,0 +1,113 @@
+// The server's routes and the objects that they return. docs/web.md is the reference.
+
+/**
+ * @typedef {"x" | "o"} Side
+ * @typedef {Side | "draw"} Outcome
+ * @typedef {{board: string, k: number, rules: string[]}} Kind A board, a line length and rules.
+ * @typedef {Partial<Kind> & {position?: string, turn?: string, after?: string[]}} Setup
+ * @typedef {{name: string, cell: number}} Move
+ * @typedef {{result: Outcome | "unknown", plies: number | null, plies_at_most?: number}} Value
+ * @typedef {{name: string, stone: Side | null, playable: boolean}} Cell
+ * @typedef {{cells: number[], sum: number, complete: boolean}} Line
+ * @typedef {Kind & {position: string, turn: Side, over: boolean, outcome: Outcome | null,
+ *   cells: Cell[], lines: Line[]}} Board
+ * @typedef {Value & {best: Move | null, continuation: Move[], moves: (Move & Value)[]}} Solution
+ * @typedef {{won: number, drawn: number, lost: number, unfinished: number}} Tally
+ * @typedef {{id: number, name: string, record: Tally}} Player
+ * @typedef {Kind & {id: number, player: {id: number, name: string} | null, side: Side,
+ *   level: string, outcome: Outcome | null, moves_played: number, revision: number,
+ *   updated: string}} Summary
+ * @typedef {Move & {side: Side, proven: boolean | null}} Played
+ * @typedef {Summary & Board & {moves: Played[]}} Game
+ * @typedef {Move & Value & {proven: boolean}} Hint
+ * @typedef {Move & Value & {best: Move[], grade: string}} Graded
+ * @typedef {{first_blunder: number | null, moves: Graded[]}} Review
+ * @typedef {{total: number, by_result: Record<Outcome, number>}} Positions
+ * @typedef {{positions: Positions, positions_up_to_symmetry: Positions,
+ *   games: Record<Outcome | "total", string>}} Counts
+ * @typedef {Kind & Counts & {complete: boolean, result: Outcome, perfect_games: string,
+ *   random_play: Record<Outcome, number>, by_ply: (Counts & {ply: number})[]}} Stats
+ */
+
+/** A request that failed, with the server's reason. The status is 0 if no answer came. */
+export class Refusal extends Error {
+  /** @param {number} status @param {string} reason */
+  constructor(status, reason) {
+    super(reason);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @param {AbortSignal} [signal] Aborting also stops the server's search.
+ * @returns {Promise<any>}
+ */
+async function call(method, path, body, signal) {
+  const headers = { "Content-Type": "application/json" };
+  const request = { method, headers, body: JSON.stringify(body), signal };
+  const response = await fetch(`/api/${path}`, request).catch(() => {
+    signal?.throwIfAborted();
+    throw new Refusal(0, "the server does not answer: is “linesum serve” still running?");
+  });
+  const answer = response.status === 204 ? null : await response.json();
+  signal?.throwIfAborted();
+  if (!response.ok) throw new Refusal(response.status, answer.error);
+  return answer;
+}
+
+/** @type {(setup: Setup, signal: AbortSignal) => Promise<Board>} */
+export const board = (setup, signal) => call("POST", "board", setup, signal);
+
+/** @type {(setup: Setup, seconds: number | undefined, signal: AbortSignal) => Promise<Solution>} */
+export const solve = (setup, seconds, signal) =>
+  call("POST", "solve", { ...setup, all_moves: true, time_limit: seconds }, signal);
+
+/** @type {(kind: Kind, signal: AbortSignal) => Promise<Stats>} */
+export const stats = (kind, signal) => call("POST", "stats", kind, signal);
+
+/** @type {(signal: AbortSignal) => Promise<{players: Player[]}>} */
+export const players = (signal) => call("GET", "players", undefined, signal);
+
+/** @type {(name: string) => Promise<Player>} */
+export const addPlayer = (name) => call("POST", "players", { name });
+
+/** @type {(id: number, name: string) => Promise<Player>} */
+export const renamePlayer = (id, name) => call("PATCH", `players/${id}`, { name });
+
+/** @type {(id: number) => Promise<null>} */
+export const removePlayer = (id) => call("DELETE", `players/${id}`);
+
+/**
+ * @type {(filter: Record<string, string>, signal: AbortSignal) =>
+ *   Promise<{games: Summary[], more: boolean}>}
+ */
+export const games = (filter, signal) =>
+  call("GET", `games?${new URLSearchParams(filter)}`, undefined, signal);
+
+/** @type {(game: Kind & {player: number | null, side: string, level: string}) => Promise<Game>} */
+export const startGame = (game) => call("POST", "games", game);
+
+/** @type {(id: number, signal: AbortSignal) => Promise<Game>} */
+export const game = (id, signal) => call("GET", `games/${id}`, undefined, signal);
+
+/** @type {(game: Game, move: string, signal: AbortSignal) => Promise<Game>} */
+export const move = ({ id, revision }, move, signal) =>
+  call("POST", `games/${id}/move`, { revision, move }, signal);
+
+/** @type {(game: Game, signal: AbortSignal) => Promise<Game>} */
+export const reply = ({ id, revision }, signal) =>
+  call("POST", `games/${id}/reply`, { revision }, signal);
+
+/** @type {(game: Game, signal: AbortSignal) => Promise<Game>} */
+export const undo = ({ id, revision }, signal) =>
+  call("POST", `games/${id}/undo`, { revision }, signal);
+
+/** @type {(game: Game, signal: AbortSignal) => Promise<Hint>} */
+export const hint = ({ id, revision }, signal) =>
+  call("POST", `games/${id}/hint`, { revision }, signal);
+
+/** @type {(game: Game, signal: AbortSignal) => Promise<Review>} */
+export const review = ({ id }, signal) => call("POST", `games/${id}/review`, undefined, signal);

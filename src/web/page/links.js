@@ -1,0 +1,52 @@
+// Games and positions as addresses, so that any view can be reloaded, bookmarked or sent.
+
+/** @import {Kind, Setup} from "./api.js" */
+
+/** @param {string} view @param {Setup} setup @param {number} [at] How many of the moves to show. */
+export function linkTo(view, { board, k, rules, position, turn, after }, at) {
+  const keys = { board, k, rules: rules?.join(","), position, turn, after: after?.join(" "), at };
+  const query = new URLSearchParams();
+  for (const [key, value] of Object.entries(keys)) {
+    if (value !== undefined && value !== "") query.set(key, String(value));
+  }
+  // These are legal in a fragment as they are, and far easier to read.
+  return `#/${view}?${String(query).replace(/%2F|%3A|%2C/g, decodeURIComponent)}`;
+}
+
+/** The server checks what this reads. @param {URLSearchParams} query @returns {Setup} */
+export function readSetup(query) {
+  const list = (/** @type {string} */ key) =>
+    (query.get(key) ?? "").split(/[\s,]+/).filter(Boolean);
+  return {
+    board: query.get("board") ?? undefined,
+    k: query.has("k") ? Number(query.get("k")) : undefined,
+    rules: list("rules"),
+    position: query.get("position") ?? undefined,
+    turn: query.get("turn") ?? undefined,
+    after: list("after"),
+  };
+}
+
+/** Changes the address without leaving the view. @param {string} link */
+export const showAddress = (link) => history.replaceState(null, "", link);
+
+/** @typedef {Kind & {player: number | null, side: string, level: string}} Preferences */
+
+/** The choices that the last game started with. @returns {Preferences} */
+export function preferences() {
+  const usual = { board: "3x3", k: 3, rules: [], player: null, side: "x", level: "perfect" };
+  try {
+    return { ...usual, ...JSON.parse(localStorage.getItem("preferences") ?? "{}") };
+  } catch {
+    return usual;
+  }
+}
+
+/** @param {Partial<Preferences>} changes */
+export function prefer(changes) {
+  try {
+    localStorage.setItem("preferences", JSON.stringify({ ...preferences(), ...changes }));
+  } catch {
+    // A browser that stores nothing just starts from the usual choices.
+  }
+}

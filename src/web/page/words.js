@@ -1,0 +1,74 @@
+// Games, results and values in words.
+
+/** @import {Kind, Outcome, Side, Summary, Value} from "./api.js" */
+
+/** The games on offer by name. @type {(Kind & {name: string})[]} */
+export const NAMED = [
+  { name: "Tic-tac-toe", board: "3x3", k: 3, rules: [] },
+  { name: "Misère tic-tac-toe", board: "3x3", k: 3, rules: ["misere"] },
+  { name: "4×3, three in a row", board: "4x3", k: 3, rules: [] },
+  { name: "4×4, four in a row", board: "4x4", k: 4, rules: [] },
+  { name: "5×5, four in a row", board: "5x5", k: 4, rules: [] },
+  { name: "3×3×3 cube", board: "3x3x3", k: 3, rules: [] },
+  { name: "Qubic", board: "4x4x4", k: 4, rules: [] },
+  { name: "Connect Four", board: "7x6", k: 4, rules: ["gravity"] },
+  { name: "Gomoku", board: "15x15", k: 5, rules: [] },
+];
+
+/** @type {Record<string, string>} */
+export const RULES = { gravity: "Gravity", misere: "Misère", torus: "Torus" };
+
+/** @type {Record<string, string>} */
+export const LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard", perfect: "Perfect" };
+
+/** Just the keys that name a game. @param {Kind} kind @returns {Kind} */
+export const kindOf = ({ board, k, rules }) => ({ board, k, rules });
+
+/** @param {Kind} kind */
+export const findNamed = ({ board, k, rules }) =>
+  NAMED.find((named) => named.board === board && named.k === k && `${named.rules}` === `${rules}`);
+
+/** @param {Kind} kind */
+export function gameName(kind) {
+  const rules = kind.rules.map((rule) => RULES[rule]?.toLowerCase());
+  const parts = [kind.board.replaceAll("x", "×"), `${kind.k} in a row`, ...rules];
+  return findNamed(kind)?.name ?? parts.join(", ");
+}
+
+/** @param {Kind} kind */
+export function ruleText({ k, rules }) {
+  return [
+    `${k} in a row ${rules.includes("misere") ? "loses" : "wins"}.`,
+    rules.includes("gravity") ? " Stones fall." : "",
+    rules.includes("torus") ? " Lines wrap around the edges." : "",
+  ].join("");
+}
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} sum */
+export const signed = (sum) => (sum > 0 ? `+${sum}` : String(sum).replace("-", "−"));
+
+/** @param {Outcome} outcome */
+export const outcomeText = (outcome) =>
+  outcome === "draw" ? "Draw" : `${outcome.toUpperCase()} wins`;
+
+/** As in "X wins in 5 moves". @param {Value} value */
+export function valueText({ result, plies, plies_at_most: bound }) {
+  if (result === "unknown") return "Unknown";
+  if (plies) return `${outcomeText(result)} in ${counted(plies, "move")}`;
+  return outcomeText(result) + (bound ? ` within ${counted(bound, "move")}` : "");
+}
+
+/** What a result means for one side. @param {Outcome | "unknown"} result @param {Side} side */
+export function fate(result, side) {
+  if (result === "draw" || result === "unknown") return result;
+  return result === side ? "win" : "loss";
+}
+
+/** How a stored game stands for its player. @param {Summary} game */
+export function standing({ outcome, side }) {
+  if (!outcome) return "Unfinished";
+  return { win: "Won", loss: "Lost", draw: "Drawn", unknown: "" }[fate(outcome, side)];
+}

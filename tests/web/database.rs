@@ -1,0 +1,154 @@
+//! The file: what survives a crash, what old versions hold, and what is refused.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::server::serve;
+use crate::{Server, assert_refused, column, finish, fresh};
+
+/// A copy of the sample of version 1.
+fn sample() -> (PathBuf, TempDir) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("games.db");
+    fs::write(&path, include_bytes!("../samples/games-v1.db")).unwrap();
+    (path, folder)
+}
+
+fn alter(path: &Path, sql: &str) {
+    Connection::open(path).unwrap().execute_batch(sql).unwrap();
+}
+
+#[test]
+fn a_game_resumes_after_a_kill_at_every_move() {
+    let (client, mut server, folder) = fresh(&[]);
+    let mut game = client.ok("POST /api/games", json!({}));
+    for (action, played) in [("move", "a1"), ("reply", ""), ("move", "b1"), ("undo", "")] {
+        game = server.client().act(&game, action, played);
+        drop(server);
+        server = Server::start(&folder.path().join("games.db"), &[]);
+        assert_eq!(server.client().get("/api/games/1"), game);
+    }
+    assert_eq!(finish(&server.client(), game)["outcome"], "o");
+}
+
+#[test]
+fn version_1_opens_and_its_games_go_on() {
+    let (path, _folder) = sample();
+    let server = Server::start(&path, &[]);
+    let client = server.client();
+    let record = json!({"won": 0, "drawn": 0, "lost": 1, "unfinished": 1});
+    let player = json!({"id": 1, "name": "Sample <é>", "record": record});
+    assert_eq!(client.get("/api/players")["players"], json!([player]));
+    let games = client.get("/api/games")["games"].take();
+    assert_eq!(
+        column(&games, "rules"),
+        json!([["gravity", "misere"], [], []])
+    );
+    assert_eq!(client.get("/api/games/1")["position"], "xxo/xo./o..");
+    assert_eq!(client.get("/api/games/3")["player"], Value::Null);
+    let waiting = client.get("/api/games/2");
+    assert_eq!(client.act(&waiting, "reply", ())["position"], "x../.o./...");
+}
+
+#[test]
+fn an_unusable_file_is_refused_and_left_untouched() {
+    type Spoil = fn(&Path);
+    fn edit(path: &Path, change: fn(&mut Vec<u8>)) {
+        let mut bytes = fs::read(path).unwrap();
+        change(&mut bytes);
+        fs::write(path, bytes).unwrap();
+    }
+    let spoilers: [(Spoil, &str); 8] = [
+        (|p| alter(p, "PRAGMA user_version = 2"), "newer linesum"),
+        (|p| alter(p, "PRAGMA application_id = 0"), "not a linesum"),
+        (|p| alter(p, "DROP TABLE moves"), "damaged"),
+        (
+            |p| fs::write(p, "a shopping list").unwrap(),
+            "not a linesum",
+        ),
+        (|p| fs::write(p, "\n").unwrap(), "not a linesum"),
+        (|p| edit(p, |bytes| bytes.truncate(10_000)), "damaged"),
+        (|p| edit(p, |bytes| bytes[4096..8192].fill(7)), "damaged"),
+        (leave_newer_version_in_the_log, "newer linesum"),
+    ];
+    for (spoil, reason) in spoilers {
+        let (path, folder) = sample();
+        spoil(&path);
+        let before = contents(folder.path());
+        let mut command = assert_cmd::Command::from_std(serve());
+        let command = command.timeout(std::time::Duration::from_secs(30));
+        let output = command.arg("--database").arg(&path).output().unwrap();
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{reason}: {error}");
+        assert!(
+            error.contains(reason) && error.contains("games.db"),
+            "{error}"
+        );
+        assert!(contents(folder.path()) == before, "{error}");
+    }
+}
+
+/// As a newer release would, if it were killed after upgrading the file.
+fn leave_newer_version_in_the_log(path: &Path) {
+    let connection = Connection::open(path).unwrap();
+    let keep_log = rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+    connection.set_db_config(keep_log, true).unwrap();
+    connection.pragma_update(None, "user_version", 2).unwrap();
+}
+
+/// Every file but SQLite's shared memory, which holds only locks and an index of the log.
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let kept = paths.filter(|path| !path.ends_with("games.db-shm"));
+    kept.map(|path| (path.clone(), fs::read(path).unwrap()))
+        .collect()
+}
+
+#[test]
+fn a_game_with_impossible_moves_spoils_no_other() {
+    let (path, _folder) = sample();
+    alter(&path, "UPDATE moves SET cell = 0 WHERE game = 1");
+    let server = Server::start(&path, &[]);
+    let client = server.client();
+    assert_refused(
+        &client,
+        "GET /api/games/1",
+        Value::Null,
+        500,
+        "game 1 is damaged",
+    );
+    assert_eq!(client.get("/api/games/2")["position"], "x../.../...");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_default_file_is_in_the_data_folder_and_ctrl_c_closes_it() {
+    let folder = TempDir::new().unwrap();
+    let mut server = Server::spawn(serve().env("XDG_DATA_HOME", folder.path()));
+    server.client().ok("POST /api/games", json!({}));
+    let mut interrupt = std::process::Command::new("sh");
+    let interrupt = interrupt.args(["-c", &format!("kill -INT {}", server.process.id())]);
+    assert!(interrupt.status().unwrap().success());
+    assert_eq!(server.process.wait().unwrap().code(), Some(130));
+    let kept = Vec::from_iter(contents(&folder.path().join("linesum")).into_keys());
+    assert_eq!(kept, [folder.path().join("linesum/games.db")]);
+}
+
+#[test]
+fn a_port_in_use_is_an_error_with_a_remedy() {
+    let (_client, server, folder) = fresh(&[]);
+    let port = server.origin.rsplit(':').next().unwrap();
+    let mut second = std::process::Command::new(env!("CARGO_BIN_EXE_linesum"));
+    let second = second.args(["serve", "--port", port, "--database", "other.db"]);
+    let output = second.current_dir(&folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--port"));
+    assert!(!folder.path().join("other.db").exists());
+}

@@ -1,0 +1,178 @@
+//! Playing: moves, replies, undo, hints, reviews, and two tabs at once.
+
+use serde_json::{Value, json};
+
+use crate::{Server, assert_refused, column, finish, fresh};
+
+#[test]
+fn a_careless_player_loses_and_the_review_says_where() {
+    let (client, _server, _folder) = fresh(&[]);
+    let game = client.ok("POST /api/games", json!({}));
+    let game = finish(&client, client.act(&game, "move", "A1"));
+    // b2 is the only answer to a1, and c1 the only one to b1. Then a2 overlooks a3.
+    assert_eq!(game["position"], "xxo/xo./o..");
+    assert_eq!(game["outcome"], "o");
+    assert_eq!(
+        column(&game["moves"], "proven"),
+        json!([null, true, null, true, null, true])
+    );
+    assert_eq!(client.get("/api/games/1"), game);
+    assert_eq!(
+        client.ok("POST /api/games/1/review", Value::Null)["first_blunder"],
+        5
+    );
+    for action in ["move", "reply", "undo", "hint"] {
+        let body = json!({"revision": 6, "move": "c3"});
+        assert_refused(
+            &client,
+            &format!("POST /api/games/1/{action}"),
+            body,
+            409,
+            "over",
+        );
+    }
+}
+
+#[test]
+fn openings_vary_and_a_remembered_one_stays_with_its_rules() {
+    let (client, _server, _folder) = fresh(&[]);
+    let opening = |rules: &[&str]| {
+        let game = client.ok("POST /api/games", json!({"side": "o", "rules": rules}));
+        client.act(&game, "reply", ())["moves"][0]["cell"]
+            .as_u64()
+            .unwrap()
+    };
+    // The corners leave the most ways to go wrong, but in misère only the centre draws.
+    let corners: std::collections::BTreeSet<_> = (0..60).map(|_| opening(&[])).collect();
+    assert!(
+        corners.len() > 1 && corners.is_subset(&[0, 2, 6, 8].into()),
+        "{corners:?}"
+    );
+    assert!((0..20).all(|_| opening(&["misere"]) == 4));
+}
+
+#[test]
+fn hints_are_perfect_whatever_the_level() {
+    let (client, _server, _folder) = fresh(&[]);
+    let mut game = client.ok("POST /api/games", json!({"board": "4x3", "level": "Easy"}));
+    while game["over"] == false {
+        if game["turn"] == "o" {
+            game = client.act(&game, "reply", ());
+        }
+        let hint = client.act(&game, "hint", ());
+        assert_eq!(
+            (&hint["result"], &hint["proven"]),
+            (&json!("x"), &json!(true))
+        );
+        game = client.act(&game, "move", hint["cell"].clone());
+    }
+    assert_eq!(game["outcome"], "x");
+}
+
+#[test]
+fn undo_returns_to_the_players_turn() {
+    let (client, _server, _folder) = fresh(&[]);
+    let game = client.ok(
+        "POST /api/games",
+        json!({"board": "3x4", "side": "o", "level": "easy"}),
+    );
+    let opened = client.act(&game, "reply", ());
+    assert_refused(
+        &client,
+        "POST /api/games/1/undo",
+        json!({"revision": 1}),
+        409,
+        "no move",
+    );
+    let cell = crate::playable(&opened).remove(0);
+
+    let answered = client.act(&client.act(&opened, "move", cell.clone()), "reply", ());
+    let undone = client.act(&answered, "undo", ());
+    assert_eq!(undone["moves"], opened["moves"]);
+    let unanswered = client.act(&client.act(&undone, "move", cell), "undo", ());
+    assert_eq!(unanswered["moves"], opened["moves"]);
+    // The stones are as they were at revision 1, but a tab that is still there has missed things.
+    let stale = json!({"revision": 1, "move": "a1"});
+    assert_refused(
+        &client,
+        "POST /api/games/1/move",
+        stale,
+        409,
+        "revision 6, not 1",
+    );
+}
+
+#[test]
+fn a_refused_request_changes_nothing() {
+    let (client, _server, _folder) = fresh(&[]);
+    let game = client.ok("POST /api/games", json!({}));
+    let waiting = client.act(&game, "move", "b2");
+    let early = json!({"revision": 1, "move": "a1"});
+    assert_refused(
+        &client,
+        "POST /api/games/1/move",
+        early,
+        409,
+        "computer's turn",
+    );
+    let game = client.act(&waiting, "reply", ());
+    for (route, body, status, reason) in [
+        (
+            "/1/move",
+            json!({"revision": 2, "move": "b2"}),
+            400,
+            "taken",
+        ),
+        ("/1/move", json!({"revision": 2, "move": "z9"}), 400, "z9"),
+        ("/1/move", json!({"revision": 2, "move": 9}), 400, "`move`"),
+        ("/1/move", json!({"revision": 2}), 400, "`move` is missing"),
+        (
+            "/1/move",
+            json!({"move": "b1"}),
+            400,
+            "`revision` is missing",
+        ),
+        ("/1/reply", json!({"revision": 2}), 409, "player's turn"),
+        ("/2/undo", json!({"revision": 0}), 404, "no game 2"),
+        ("", json!({"level": "grand"}), 400, "not a level"),
+        ("", json!({"side": "y"}), 400, "not a side"),
+        ("", json!({"after": "b2"}), 400, "empty board"),
+    ] {
+        assert_refused(
+            &client,
+            &format!("POST /api/games{route}"),
+            body,
+            status,
+            reason,
+        );
+    }
+    assert_eq!(client.get("/api/games/1"), game);
+    assert_eq!(column(&client.get("/api/games")["games"], "id"), json!([1]));
+}
+
+#[test]
+fn of_many_tabs_on_one_game_only_one_gets_its_way() {
+    let (client, first, folder) = fresh(&[]);
+    let second = Server::start(&folder.path().join("games.db"), &[]);
+    client.ok("POST /api/games", json!({}));
+    for (revision, action) in ["move", "reply", "undo", "move", "reply"]
+        .iter()
+        .enumerate()
+    {
+        let route = format!("POST /api/games/1/{action}");
+        let mut answers = std::thread::scope(|scope| {
+            let tab = |cell: usize| {
+                let (client, route) = ([&first, &second][cell % 2].client(), &route);
+                scope
+                    .spawn(move || client.call(route, &json!({"revision": revision, "move": cell})))
+            };
+            std::array::from_fn::<_, 8, _>(tab).map(|tab| tab.join().unwrap())
+        });
+        answers.sort_by_key(|&(status, _)| status);
+        assert_eq!(
+            answers.each_ref().map(|a| a.0),
+            [200, 409, 409, 409, 409, 409, 409, 409]
+        );
+        assert_eq!(client.get("/api/games/1"), answers[0].1);
+    }
+}

@@ -1,0 +1,155 @@
+//! The routes that store nothing, and the page's files.
+
+use serde_json::{Value, json};
+
+use crate::{assert_refused, column, fresh, playable};
+
+/// What the command line prints for these arguments and `--json`.
+fn printed(arguments: &str) -> Value {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_linesum"));
+    let output = command.args(arguments.split(' ')).arg("--json").output();
+    serde_json::from_slice(&output.unwrap().stdout).unwrap()
+}
+
+#[test]
+fn a_solution_is_the_object_that_the_command_line_prints() {
+    let (client, _server, _folder) = fresh(&[]);
+    for (arguments, request) in [
+        (
+            "solve x../.../... --all-moves",
+            json!({"position": "x../.../...", "all_moves": true}),
+        ),
+        (
+            "solve -b 4x3 --gravity --misere --after b3 --distance exact --threads 1",
+            json!({"board": "4x3", "rules": ["gravity", "misere"], "after": ["b3"], "distance": "exact"}),
+        ),
+    ] {
+        let answers = [printed(arguments), client.ok("POST /api/solve", request)];
+        let [expected, served] = answers.map(|mut answer| {
+            // Which of several equal lines is found depends on the memory and the threads.
+            for effort in ["nodes", "seconds", "best", "continuation"] {
+                assert!(!answer[effort].take().is_null());
+            }
+            answer
+        });
+        assert_eq!(served, expected);
+    }
+}
+
+#[test]
+fn small_games_are_counted_and_large_ones_refused() {
+    let (client, _server, _folder) = fresh(&["--memory", "6M"]);
+    let stats = client.ok("POST /api/stats", json!({}));
+    assert_eq!(stats["positions"]["total"], 5478);
+    assert_eq!(stats["by_ply"][5]["games"]["x"], "1440");
+    assert_refused(
+        &client,
+        "POST /api/stats",
+        json!({"board": "4x4"}),
+        400,
+        "too large",
+    );
+}
+
+#[test]
+fn a_table_answers_for_its_own_game_only() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("table");
+    let game = linesum::Game::named("tictactoe").unwrap();
+    linesum::Table::build(&game, &path, &linesum::Budget::default()).unwrap();
+    let (client, _server, _folder) = fresh(&["--table", path.to_str().unwrap()]);
+    let looked_up = client.ok("POST /api/solve", json!({"all_moves": true}));
+    assert_eq!(
+        (&looked_up["result"], &looked_up["nodes"]),
+        (&json!("draw"), &json!(0))
+    );
+    assert_eq!(
+        client.ok("POST /api/solve", json!({"board": "4x3"}))["result"],
+        "x"
+    );
+}
+
+#[test]
+fn a_board_has_its_cells_and_its_line_sums() {
+    let (client, _server, _folder) = fresh(&[]);
+    let board = client.ok("POST /api/board", json!({"position": "xxx/oo./..."}));
+    assert_eq!(board["outcome"], "x");
+    assert_eq!(
+        board["cells"][3],
+        json!({"name": "a2", "stone": "o", "playable": false})
+    );
+    assert_eq!(
+        column(&board["lines"], "sum"),
+        json!([3, -2, 0, 0, 0, 1, 0, 0])
+    );
+    assert_eq!(
+        board["lines"][0],
+        json!({"cells": [0, 1, 2], "sum": 3, "complete": true})
+    );
+
+    let board = client.ok(
+        "POST /api/board",
+        json!({"game": "connect4", "after": "44"}),
+    );
+    assert_eq!(playable(&board), ["d4", "a6", "b6", "c6", "e6", "f6", "g6"]);
+}
+
+#[test]
+fn bad_requests_get_the_reason() {
+    let (client, _server, _folder) = fresh(&[]);
+    for (body, reason) in [
+        (json!({"position": "xxx/.../..."}), "differ by one"),
+        (json!({"board": "99x99"}), "512 cells"),
+        (json!({"k": 4}), "from 1 to 3"),
+        (json!({"rules": ["sideways"]}), "not a rule"),
+        (json!({"after": ["b2", "b2"]}), "already taken"),
+        (json!({"all_moves": "yes"}), "`all_moves`"),
+        (json!({"distance": "far"}), "auto, exact or off"),
+        (json!({"time_limit": -1}), "negative"),
+    ] {
+        assert_refused(&client, "POST /api/solve", body, 400, reason);
+    }
+    assert_refused(
+        &client,
+        "GET /api/solve",
+        Value::Null,
+        405,
+        "/api/solve does not take GET",
+    );
+    assert_refused(
+        &client,
+        "GET /api/nothing",
+        Value::Null,
+        404,
+        "/api/nothing",
+    );
+    assert_refused(
+        &client,
+        "GET /api/games/one",
+        Value::Null,
+        400,
+        "whole number",
+    );
+    assert_refused(&client, "GET /api/games?limit=x", Value::Null, 400, "limit");
+    for body in ["{", "[]", "3", &"[".repeat(9000)] {
+        let answer = client.send("POST /api/solve", &[], body).unwrap();
+        assert_eq!(answer.status(), 400);
+        assert!(answer.body().contains("not a JSON object"));
+    }
+}
+
+#[test]
+fn every_file_of_the_page_is_served() {
+    let (client, _server, _folder) = fresh(&[]);
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page")).unwrap() {
+        let file = file.unwrap();
+        let name = file.file_name().to_string_lossy().replace("index.html", "");
+        let answer = client.send(&format!("GET /{name}"), &[], "").unwrap();
+        assert_eq!(
+            answer.body(),
+            &std::fs::read_to_string(file.path()).unwrap()
+        );
+        let policy = &answer.headers()["content-security-policy"];
+        assert!(policy.to_str().unwrap().starts_with("default-src 'self'"));
+    }
+}
