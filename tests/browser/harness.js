@@ -1,0 +1,57 @@
+// A real server with a database file of its own, and a headless Chromium to visit it.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const PROGRAM =
+  process.env.LINESUM ?? fileURLToPath(new URL("../../target/debug/linesum", import.meta.url));
+
+export class Server {
+  #folder = mkdtempSync(join(tmpdir(), "linesum-"));
+  #process;
+  url;
+
+  /** A second start takes the port and the file of the first. */
+  async start() {
+    const port = this.url ? new URL(this.url).port : "0";
+    const options = [
+      "--port",
+      port,
+      "--database",
+      join(this.#folder, "games.db"),
+      "--threads",
+      "1",
+    ];
+    this.#process = spawn(PROGRAM, ["serve", ...options], { stdio: ["ignore", "pipe", "ignore"] });
+    await once(this.#process, "spawn");
+    for await (const line of createInterface(this.#process.stdout)) {
+      this.url = line;
+      return this;
+    }
+    throw new Error(`${PROGRAM} ended without printing an address`);
+  }
+
+  /** As `kill -9` does. */
+  async kill() {
+    if (this.#process.kill("SIGKILL")) await once(this.#process, "exit");
+  }
+
+  async remove() {
+    await this.kill();
+    rmSync(this.#folder, { recursive: true });
+  }
+}
+
+export function launchBrowser() {
+  const name = process.env.CHROMIUM ?? "chromium";
+  const candidates = process.env.PATH.split(delimiter).map((folder) => resolve(folder, name));
+  const executablePath = candidates.find((path) => existsSync(path));
+  if (!executablePath) throw new Error(`${name} is not on PATH: install Chromium, or set CHROMIUM`);
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
