@@ -277,6 +277,7 @@ fn a_batch_is_the_same_however_it_was_saved() {
         "My puzzles, 2nd set\n\nposition\nx.o.x.o..\n \n# won\nXXXOO----\n",
         uci,
         uci.split_once('\n').unwrap().1,
+        "Week 3,,,,,,,,,\n,,,,,,,,,\nX,,O,,X,,O,,,no\nX,X,X,O,O,,,,,yes\n",
         "sep=;\nPosition;Winner\n\"x.o/.x./o..\";o\n;\nxxx/oo./...;x;\n",
         "note,k,board,position\n\"two\nlines, quoted\",3.0,3x3,\"[1,0,2,0,1,0,2,0,0]\"\n,,,xxx/oo./...\n",
         "game,board\n1,x.o.x.o..\n2,xxxoo....\n",

@@ -46,6 +46,8 @@ pub struct Layout {
     pub turn: Option<Side>,
     /// Whether it rests on a guess, which only a square or the board asked for can confirm.
     pub is_guess: bool,
+    /// Whether it is square by design, so that being square says nothing for it.
+    pub is_cropped: bool,
     /// Whether slashes part the rows, so that digits may be runs of empty cells.
     pub has_slashes: bool,
     /// How many columns have a label, if any do.
@@ -58,6 +60,7 @@ impl From<Piece> for Layout {
             pieces,
             turn: None,
             is_guess: false,
+            is_cropped: false,
             has_slashes: false,
             columns: None,
         }

@@ -1,5 +1,7 @@
 //! The letters and numbers that name a drawn board's columns and rows.
 
+use super::marks::is_word;
+
 /// A row of column labels, which starts again for each of the layers that stand side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
@@ -75,6 +77,27 @@ fn count_up(labels: &[Label]) -> bool {
     };
     matches!(labels, [Label::Number(0 | 1) | Label::Letters(1), ..])
         && labels.windows(2).all(follows)
+}
+
+/// The text without a panel beside its board. A title in line with the column labels shows where
+/// such a panel starts, and it runs down to the next blank line.
+pub fn without_side_panel(text: &str) -> String {
+    let mut edge = None;
+    let mut plain = String::with_capacity(text.len());
+    for line in text.lines() {
+        if line.trim().is_empty() {
+            edge = None;
+        } else if let Some((labels, title)) = line.trim_end().rsplit_once("   ")
+            && edge.is_none()
+            && title.len() > 2
+            && is_word(title)
+            && Header::parse(labels).is_some_and(|header| !header.is_numeric && header.columns > 1)
+        {
+            edge = Some(labels.chars().count() + 2);
+        }
+        plain.extend(line.chars().take(edge.unwrap_or(usize::MAX)).chain(['\n']));
+    }
+    plain
 }
 
 /// The rows with blanks in place of their labels, if each starts with one and they count up or

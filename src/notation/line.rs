@@ -153,7 +153,8 @@ fn among_labels(line: &str) -> Option<Vec<Layout>> {
     let stretches =
         fields.split(|field| is_foreign(field) && words(field).into_iter().any(is_word));
     let cells = stretches.max_by_key(|fields| fields.concat().len() + fields.len())?;
-    if cells.is_empty() || cells.len() == fields.len() {
+    // A spreadsheet pads a title with separators, and they are no empty board.
+    if cells.iter().all(|cell| unquote(cell).is_empty()) || cells.len() == fields.len() {
         return None;
     }
     let layout = whole(&cells.join(&separator.to_string()));

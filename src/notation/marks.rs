@@ -257,6 +257,16 @@ fn codes(marks: &[Mark], columns: Option<usize>) -> Result<Vec<Code>, (usize, &'
                 "does not fit: write 1 for X, 0 for empty, and either -1 or 2 for O",
             ));
         }
+        if let Some(gap) = marks
+            .iter()
+            .position(|&mark| mark == Mark::Empty)
+            .filter(|_| has(Mark::Number(0)))
+        {
+            return Err((
+                gap,
+                "looks like a missing value, since the other empty cells are 0",
+            ));
+        }
         codes.push(Code::new(1, o));
     }
     Ok(codes)

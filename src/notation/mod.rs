@@ -1,5 +1,9 @@
 //! Positions and moves as text.
+//!
+//! `written` is the program's own form. `readings` finds what any other text can mean, and `setup`
+//! keeps the one legal position among those.
 
+mod block;
 mod caption;
 mod clean;
 mod drawing;

@@ -1,5 +1,6 @@
 //! Sorts the lines of a text into rows of cells and all that surrounds them.
 
+use super::clean::is_number;
 use super::labels::Header;
 use super::line::{fields, is_position};
 use super::marks::{is_foreign, is_mark, is_marks, shows_empty};
@@ -211,6 +212,8 @@ fn first_look(line: &str) -> Role {
         Role::Rule
     } else if let Some(header) = Header::parse(line) {
         Role::Header(header)
+    } else if is_move_record(line) {
+        Role::Prose
     } else if words().all(is_marks) {
         Role::Row
     } else if is_foreign(
@@ -227,4 +230,12 @@ fn first_look(line: &str) -> Role {
     } else {
         Role::Row
     }
+}
+
+/// Whether the line is from a list of moves, as `1. X b2` is.
+fn is_move_record(line: &str) -> bool {
+    let is_name = |word: &str| matches!(word.as_bytes(), [b'a'..=b'z', b'1'..=b'9', ..]);
+    line.split_once(". ").is_some_and(|(number, moves)| {
+        is_number(number) && moves.contains(' ') && moves.split(' ').any(is_name)
+    })
 }

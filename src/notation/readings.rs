@@ -5,6 +5,7 @@
 
 use super::grid::{Grid, Layout, Spelling};
 
+use super::labels::without_side_panel;
 use super::marks::{Stones, interpret, is_foreign, is_mark, is_marks};
 use super::page::{Page, Role};
 use super::{NotationError, drawing, line, lists, quote, unreadable};
@@ -69,7 +70,8 @@ fn find(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError
     if text.lines().count() == 1 {
         return decode(&line::layouts(last), wanted);
     }
-    let page = Page::new(text);
+    let text = without_side_panel(text);
+    let page = Page::new(&text);
     let rows: Vec<&str> = page.with_role(Role::Row).map(str::trim).collect();
     if rows.len() > 1 && rows.iter().rev().skip(1).all(|row| row.ends_with('/')) {
         // The written form, wrapped after its slashes.
@@ -87,7 +89,7 @@ fn find(text: &str, wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError
             |readings: &Vec<Reading>| readings[0].shape.side(1) > 2 && is_square(readings[0].shape);
         return decode(&line::layouts(only), wanted)
             .or_else(|error| drawn(false).ok().filter(is_square).ok_or(error));
-    } else if wanted.is_none() && rows.iter().any(|row| row.contains('/')) {
+    } else if wanted.is_none() && rows.iter().filter(|row| row.contains('/')).count() > 1 {
         return Err(unreadable!(
             "several lines have slashes: give several positions with --batch, \
              or put // between the layers of one"
@@ -120,10 +122,11 @@ fn without_cell_brackets(text: &str) -> String {
 
 /// The readings of these layouts, or else what is wrong with the likeliest.
 fn decode(layouts: &[Layout], wanted: Option<Shape>) -> Result<Vec<Reading>, NotationError> {
-    let (mut readings, mut fault) = (Vec::new(), None);
+    let (mut readings, mut cropped, mut fault) = (Vec::new(), Vec::new(), None);
     for layout in layouts {
         for spelling in layout.spellings() {
             match spell(layout, spelling, wanted) {
+                Ok(found) if layout.is_cropped => cropped.extend(found),
                 Ok(found) => readings.extend(found),
                 Err(error) => _ = fault.get_or_insert(error),
             }
@@ -133,6 +136,7 @@ fn decode(layouts: &[Layout], wanted: Option<Shape>) -> Result<Vec<Reading>, Not
     if readings.iter().any(|reading| is_square(reading.shape)) {
         readings.retain(|reading| is_square(reading.shape));
     }
+    readings.extend(cropped);
     match readings.is_empty() {
         true => Err(fault.unwrap_or_else(|| unreadable!("the text holds no board"))),
         false => Ok(readings),

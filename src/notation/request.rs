@@ -1,8 +1,11 @@
 //! A position asked for as a JSON object.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::clean::clean;
 use super::{NotationError, Setup, quote, unreadable};
 use crate::game::{Game, Position, Rules, Side};
 
@@ -121,9 +124,12 @@ impl Request {
 }
 
 /// A string's own text, or any other value as JSON.
-fn text(json: &Json) -> std::borrow::Cow<'_, str> {
-    json.as_str()
-        .map_or_else(|| json.to_string().into(), Into::into)
+fn text(json: &Json) -> Cow<'_, str> {
+    match json.as_str() {
+        Some(text) if text.is_ascii() || text.len() > Setup::MAX_TEXT => text.into(),
+        Some(text) => clean(text).into(),
+        None => json.to_string().into(),
+    }
 }
 
 /// Reads `x` or `o`, in either case.

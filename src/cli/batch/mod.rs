@@ -97,7 +97,8 @@ fn print_answers(queue: &Queue, has_lost_a_thread: impl Fn() -> bool) -> Result<
         for answer in answers {
             stdout.write_all(&answer.json)?;
             tally.lines += 1;
-            tally.bad += usize::from(answer.status == Status::Failed);
+            tally.bad += usize::from(answer.fault.is_some());
+            tally.first_fault = tally.first_fault.or(answer.fault);
             tally.limited += usize::from(answer.status == Status::Limited);
         }
         stdout.flush()?;
@@ -110,6 +111,7 @@ struct Tally {
     lines: usize,
     bad: usize,
     limited: usize,
+    first_fault: Option<String>,
 }
 
 impl Tally {
@@ -126,9 +128,9 @@ impl Tally {
             ));
             status = Status::Limited;
         }
-        if self.bad > 0 {
+        if let Some(fault) = &self.first_fault {
             output::error(format_args!(
-                "{} could not be answered: see their `error`",
+                "{} could not be answered, first {fault}",
                 share(self.bad)
             ));
             status = Status::Failed;

@@ -22,6 +22,8 @@ const POLL: Duration = Duration::from_millis(10);
 pub struct Answer {
     pub json: Vec<u8>,
     pub status: Status,
+    /// For a bad line, its number and its error.
+    pub fault: Option<String>,
 }
 
 /// A job's place in the output.

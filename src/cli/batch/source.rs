@@ -32,8 +32,8 @@ impl Job {
         ensure!(self.text.len() <= Setup::MAX_TEXT, NotationError::TooLong);
         let request: Request = match (object(&self.text), &self.columns) {
             (Some(object), _) => {
-                let request =
-                    serde_json::from_str(object).context("the line is not a JSON object")?;
+                let request = serde_json::from_str(object)
+                    .context("the line is not one whole JSON object")?;
                 let is_known = |key: &&str| object.contains(&format!("\"{key}\""));
                 let has_keys =
                     object.contains("\"position\"") || Request::KEYS.iter().any(is_known);
@@ -55,7 +55,7 @@ impl Job {
 fn object(line: &str) -> Option<&str> {
     let line = line.trim();
     // Braces with no key in them are the lists of C and Java.
-    let is_object = line.starts_with('{') && (line.contains(':') || line == "{}");
+    let is_object = line.starts_with('{') && (line.contains(':') || line.len() <= 2);
     is_object.then(|| line.trim_end_matches(','))
 }
 

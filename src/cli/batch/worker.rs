@@ -137,6 +137,13 @@ fn answer(job: &Job, solution: Result<Solution>) -> Answer {
     };
     serde_json::to_writer(&mut json, &line).expect("an answer has only string keys");
     json.push(b'\n');
+    let fault = line
+        .error
+        .map(|error| format!("line {}: {error}", job.line));
     let status = solution.map_or(Status::Failed, |solution| solution.stopped.into());
-    Answer { json, status }
+    Answer {
+        json,
+        status,
+        fault,
+    }
 }

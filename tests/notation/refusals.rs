@@ -1,0 +1,129 @@
+//! Texts that mean no position, or more than one.
+
+use linesum::{NotationError, Position, Setup};
+
+use super::{all_read_as, setup};
+
+#[test]
+fn errors_name_the_place_and_the_cause() {
+    let (deep, long) = ("[".repeat(9), ".".repeat(Setup::MAX_TEXT + 1));
+    let wide = "x".repeat(600) + "/.";
+    let cases = [
+        (" \n", "empty"),
+        ("hello there", "is not a position"),
+        ("4x4", "--board"),
+        ("x", "has 1"),
+        ("xo..", "has 4"),
+        ("x.o/.z./o..", "row 2, column 2: `z`"),
+        ("x.o.z.o..", "row 2, column 2: `z`"),
+        ("z.o\n.x.\no..", "row 1, column 1: `z`"),
+        ("x.o\n.x.\nozz", "row 3, column 2: `z`"),
+        ("x . o\n. x .\no foo .", "row 3, column 2: `foo`"),
+        ("x.o/.?./o..", "row 2, column 2: `?`"),
+        ("A x . o\nB . x .\nC z . .", "row 3, column 1: `z`"),
+        (
+            "[1,0,-1,0,NaN,0,0,0,0]",
+            "row 2, column 2: `NaN` looks like a missing value",
+        ),
+        ("Title,,,,,,,,,", "is not a position"),
+        ("x.o .x. zzz", "row 3, column 1"),
+        ("x.o/.x./abc", "row 3, column 1"),
+        (" X | Z | O\n   | X |\n O |   |", "row 1, column 2: `Z`"),
+        ("[[1,0,-1],[0,3,0],[-1,0,0]]", "row 2, column 2: `3`"),
+        ("[[1,0,-1],[0,0.5,0],[-1,0,0]]", "row 2, column 2: `0.5`"),
+        ("[1,0,-1,0,1,0,2,0,0]", "row 3, column 1: `2`"),
+        ("x../.../...//.../.z./...", "layer 2, row 2, column 2"),
+        ("x.o/.b./o..", "`b` is unclear"),
+        ("X 2 O\n4 X 7\nO 8 9", "count the cells"),
+        ("x.o/.x/o..", "row 2 has 2 cells, but row 1 has 3"),
+        ("x.o\n.x..\no..", "row 2 has 4 cells"),
+        ("xox\nox\nxox", "row 2 has 2"),
+        ("[[1,0,-1],[0,1],[-1,0,0]]", "row 2 has 2"),
+        ("x-o\n--\no-x", "row 2 has 2"),
+        ("x-o\n----\no-x", "row 2 has 4"),
+        ("x1o/1x2/o2", "row 2 has 4"),
+        ("x../...//...", "layer 2 has 3x1 cells"),
+        ("x.o.x.o...", "has 10"),
+        ("x,b,o,b,x,b,o,b,negative", "has 8"),
+        ("1,0,-1,0,1,0,-1,0,0,1", "has 10"),
+        ("[[1,0,-1],[0,1,0],[-1,0,0]", "never closed"),
+        ("[1,0,-1],[0,1,0],[-1,0,0]]", "never opened"),
+        ("[1,0,-1]\n[0,1,0]\n-1,0,0", "outside the brackets"),
+        ("[]", "cell"),
+        ("x.o/.x./o..\nx../.../...", "several"),
+        ("x.o\n.x.\no..\nand then\nx..\n...\n...", "between the rows"),
+        ("x../.../... x", "cannot be X's turn"),
+        ("x x x\n. . .\n. . .", "X has 3"),
+        (&deep, "8 levels"),
+        (&long, "64 KiB"),
+        (&wide, "too large"),
+        ("99/99/99/99/99/99", "too large"),
+    ];
+    let fault = |(text, cause): &(&str, &str)| match text.parse::<Position>() {
+        Err(error) if error.to_string().contains(cause) => None,
+        other => Some(format!(
+            "{:?} gave {other:?}, not {cause}",
+            &text[..text.len().min(80)]
+        )),
+    };
+    let faults: Vec<_> = cases.iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn each_reading_of_an_ambiguous_text_is_named_and_can_be_chosen() {
+    for (text, expected) in [
+        (
+            "[1,0,null,null,null,null,null,null,null]",
+            ["xo./.../... x", "ox./.../... x"],
+        ),
+        ("X;;;\n;;;\n;;O;", ["x.../..../..o. x", "x../.../..o x"]),
+        ("X,,\n,,\n,,O\n,,\n", ["x../.../..o/... x", "x../.../..o x"]),
+        ("x.o/.x./o..,o", ["x.o/.x./o.. o", "x.o/.x./o.. x"]),
+    ] {
+        let readings = expected.map(str::to_owned).to_vec();
+        assert_eq!(
+            text.parse::<Position>(),
+            Err(NotationError::Ambiguous(readings))
+        );
+        expected
+            .iter()
+            .for_each(|reading| all_read_as(reading, &[reading]));
+    }
+    let table = "| | | | |\n|---|---|---|---|\n|X| | | |\n| | | |O|";
+    assert!(matches!(
+        table.parse::<Position>(),
+        Err(NotationError::Ambiguous(_))
+    ));
+    assert_eq!(
+        setup("4x2", "").read(table).unwrap().to_string(),
+        "x.../...o"
+    );
+}
+
+#[test]
+fn a_given_board_shapes_flat_cells_and_must_match_rows() {
+    assert_eq!(
+        setup("2x3", "").read("x,b,b,b,b,o").unwrap().to_string(),
+        "x./../.o"
+    );
+    assert_eq!(
+        setup("2x2x2", "")
+            .read("x.\n..\n..\n.o")
+            .unwrap()
+            .to_string(),
+        "x./..//../.o"
+    );
+    for text in [
+        "x../..o",
+        "x..\n..o",
+        "[[1,0,0],[0,0,2]]",
+        r#"{"board": "3x2"}"#,
+    ] {
+        let error = setup("2x3", "").read(text).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "the position is 3x2, width first, but the board is 2x3"
+        );
+    }
+}
