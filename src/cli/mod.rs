@@ -1,8 +1,5 @@
 //! The command line: options in, text and JSON out.
 
-// Until every command has landed.
-#![allow(dead_code)]
-
 mod batch;
 pub mod draw;
 pub mod input;

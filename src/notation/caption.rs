@@ -2,6 +2,7 @@
 
 use super::Setup;
 use super::clean::is_number;
+use super::marks::is_foreign;
 use crate::game::{Rules, Shape, Side};
 
 /// Ways to name the side to move, with `?` for the side.
@@ -24,10 +25,9 @@ const TURN_PHRASES: [&str; 13] = [
 /// Reads phrases such as `O to move`, `4 in a row wins, stones fall` and `7x6, k 4, gravity`.
 pub fn read(text: &str) -> Setup {
     let mut setup = Setup::default();
-    for line in text
-        .lines()
-        .filter(|line| super::marks::is_foreign(line) || line.contains('k'))
-    {
+    let has_phrase =
+        |line: &&str| line.contains([' ', ':', '=']) && (is_foreign(line) || line.contains('k'));
+    for line in text.lines().filter(has_phrase) {
         let line = line.to_lowercase();
         let words = line.split(|c: char| !c.is_alphanumeric());
         let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();

@@ -12,7 +12,7 @@ use crate::cli::Status;
 /// The reader pauses while this many bytes of lines wait.
 const JOB_BYTES: usize = 256 * 1024;
 /// The workers pause while this many bytes of answers wait behind a hard line or a slow pipe.
-const ANSWER_BYTES: usize = 8 * 1024 * 1024;
+const ANSWER_BYTES: usize = 4 * 1024 * 1024;
 /// Waking the printer costs as much as a small solve, so it is woken for this many at once.
 const ANSWERS_PER_WAKE: usize = 256;
 /// The longest that an answer waits for company, and that Ctrl-C goes unnoticed.
@@ -97,7 +97,7 @@ impl Queue {
         let mut state = self.lock();
         if let Some((ticket, answer)) = done {
             let slot = ticket.place - state.printed;
-            state.answer_bytes += answer.json.len();
+            state.answer_bytes += answer.json.capacity();
             state.answers[slot] = Some(answer);
             state.working -= 1;
             if std::mem::take(&mut state.is_reserved) {
@@ -165,7 +165,7 @@ impl Queue {
         }
         state.answer_bytes -= answers
             .iter()
-            .map(|answer| answer.json.len())
+            .map(|answer| answer.json.capacity())
             .sum::<usize>();
         state.printed += ready;
         Some(answers)
