@@ -89,8 +89,8 @@ pub fn without_side_panel(text: &str) -> String {
             edge = None;
         } else if let Some((labels, title)) = line.trim_end().rsplit_once("   ")
             && edge.is_none()
-            && title.len() > 2
             && is_word(title)
+            && Header::parse(line).is_none()
             && Header::parse(labels).is_some_and(|header| !header.is_numeric && header.columns > 1)
         {
             edge = Some(labels.chars().count() + 2);

@@ -1,5 +1,6 @@
 //! What people write in a cell, and what a board's cells mean when taken together.
 
+use super::clean::{is_number, unquote};
 use super::grid::Grid;
 use super::{NotationError, quote, unreadable};
 use crate::game::Side;
@@ -63,7 +64,7 @@ impl Mark {
 
     fn of_word(text: &str) -> Option<Mark> {
         if let Some(distance) = text.strip_prefix(['W', 'L'])
-            && super::clean::is_number(distance.trim_start_matches('≤'))
+            && is_number(distance.trim_start_matches('≤'))
         {
             return Some(Mark::Value);
         }
@@ -118,7 +119,8 @@ pub fn is_stones_and_spaces(text: &str) -> bool {
 pub fn is_foreign(text: &str) -> bool {
     let is_foreign =
         |c: &char| c.is_alphabetic() && matches!(Mark::of_char(*c), None | Some(Mark::Value));
-    text.chars().filter(is_foreign).nth(1).is_some()
+    // `no` is a common label, and too short for the rule.
+    text.chars().filter(is_foreign).nth(1).is_some() || unquote(text).eq_ignore_ascii_case("no")
 }
 
 /// Whether the text is language, and no cell or row.
