@@ -135,7 +135,7 @@ scenario("stones fall, cubes have layers, and the computer can start", async (pa
 
 scenario("the explorer values moves, sums lines, steps and links", async (page) => {
   await control(page, "link", "Explore").click();
-  await see(page, "Perfect play");
+  await see(page, "Perfect play:");
   await page.getByRole("textbox", { name: "Position" }).fill("x../.../...");
   await press(page, "Show");
   await cell(page, "b2, empty, Draw");
@@ -159,7 +159,7 @@ scenario("the explorer values moves, sums lines, steps and links", async (page) 
 
 scenario("stones placed by hand must make a legal position", async (page, server) => {
   await page.goto(`${server.url}#/explore`);
-  await see(page, "Perfect play");
+  await see(page, "Perfect play:");
   await press(page, "Place stones");
   await play(page, "a1");
   await play(page, "b2");
@@ -205,9 +205,9 @@ async function auditEveryView(page, server) {
   const views = {
     play: "Start game",
     "play/1": "The first blunder",
-    "explore?after=a1+b1+b2": "Perfect play",
+    "explore?after=a1+b1+b2": "Perfect play:",
     statistics: "255,168",
-    "explore?board=3x3x3&after=b2:2+a1:1+b1:1": "Perfect play",
+    "explore?board=3x3x3&after=b2:2+a1:1+b1:1": "Perfect play:",
     players: "Records",
     "players/1": "Delete player",
   };

@@ -27,7 +27,7 @@ export async function showLobby({ root, signal }) {
     api.games({ over: "false", limit: "4" }, signal),
   ]);
   const chosen = preferences();
-  const [title, rule, problem] = [element("h1"), note(), new Problem()];
+  const [title, rule, problem] = [element("h1", {}, "Play"), note(), new Problem()];
   const boardView = new BoardView((cell) => start(board?.cells[cell].name), signal);
   const picker = new Picker(preview);
   const player = playerSelect(players, chosen.player);
