@@ -167,7 +167,7 @@ scenario("stones placed by hand must make a legal position", async (page, server
   await see(page, "the counts can differ by one at most");
   await press(page, "b2, X");
   await press(page, "Show");
-  await see(page, "X to move. Perfect play");
+  await cell(page, "c3, empty, Draw");
   assert.match(page.url(), /position=x\.\.\/\.o\.\/\.\.\./);
 });
 
