@@ -4,10 +4,12 @@ mod container;
 mod game;
 mod notation;
 mod play;
+mod proof;
 mod search;
 mod solver;
 mod stats;
 mod table;
+mod value;
 
 pub use container::FileError;
 pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};

@@ -53,6 +53,29 @@ pub fn random_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
     position
 }
 
+/// Random moves that leave no line one stone short, until `empty` cells are left or no such move is.
+/// Wholly random play nearly always leaves a win in one.
+pub fn quiet_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
+    let mut position = Position::empty(game, if rng.bool() { Side::X } else { Side::O });
+    let is_quiet = |child: &Position| {
+        let is_short = |sum: &i8| usize::from(sum.unsigned_abs()) + 1 >= game.k();
+        child.outcome().is_none() && !child.line_sums().iter().any(is_short)
+    };
+    while position.empty_count() > empty {
+        let mut moves: Vec<_> = position.moves().collect();
+        rng.shuffle(&mut moves);
+        match moves
+            .into_iter()
+            .map(|cell| position.after(cell).unwrap())
+            .find(is_quiet)
+        {
+            Some(child) => position = child,
+            None => break,
+        }
+    }
+    position
+}
+
 /// Minimax without pruning. It remembers positions, so use one for each game.
 #[derive(Default)]
 pub struct Minimax(FxHashMap<(CellSet, CellSet, Side), (Outcome, usize)>);

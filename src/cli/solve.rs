@@ -1,15 +1,16 @@
 //! `linesum solve`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use linesum::{Distance, Limit, Question, Side};
+use linesum::{Distance, Limit, Question, Side, SolveError};
 
-use super::options::{GameOptions, SolverOptions};
+use super::options::{GameOptions, SolverOptions, seconds};
 use super::progress::Progress;
 use super::report::Report;
-use super::{Status, batch, interrupt, output};
+use super::{Refusal, Status, batch, interrupt, output};
 
 /// With this many empty cells or fewer every move's value is cheap, and people get it unasked.
 const FEW_CELLS: usize = 10;
@@ -36,6 +37,15 @@ pub struct Args {
     /// Answer a position a line from this file, or - for standard input, as one JSON object a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "after"])]
     batch: Option<PathBuf>,
+    /// Save the strategy that proves the result, for `table verify` and `--table`
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    proof: Option<PathBuf>,
+    /// Save the search to this file as it goes, and go on from there if the file exists
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    checkpoint: Option<PathBuf>,
+    /// The time between two saves of the checkpoint
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", requires = "checkpoint")]
+    checkpoint_interval: Duration,
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
@@ -79,8 +89,32 @@ pub fn run(args: Args) -> Result<Status> {
     let empty_cells = position.game().shape().cell_count() - position.stone_count();
     let all_moves = args.all_moves || (!args.json && empty_cells <= FEW_CELLS);
     let mut solver = args.solver.interruptible_solver()?;
+    if let Some(path) = &args.checkpoint {
+        if args
+            .proof
+            .as_ref()
+            .is_some_and(|proof| std::path::absolute(proof).ok() == std::path::absolute(path).ok())
+        {
+            bail!(Refusal(
+                "--proof and --checkpoint need different files".into()
+            ));
+        }
+        solver = solver.checkpoint(path, args.checkpoint_interval)?;
+    }
+    let question = args.question().all_moves(all_moves);
     let progress = Progress::start("solving", &interrupt::monitor());
-    let solution = solver.ask(&position, args.question().all_moves(all_moves))?;
+    let answer = match &args.proof {
+        Some(path) => solver.prove(&position, question, path),
+        None => solver.ask(&position, question),
+    };
+    let saved = solver.save_checkpoint();
+    // The result stands even if its proof cannot be kept.
+    let (solution, shortage) = match answer {
+        Err(error @ SolveError::ProofTooLarge(_)) => {
+            (solver.ask(&position, question)?, Some(error))
+        }
+        answer => (answer?, None),
+    };
     drop(progress);
     match args.json {
         true => output::json(&solution)?,
@@ -90,6 +124,15 @@ pub fn run(args: Args) -> Result<Status> {
         Some(Limit::Cancelled) => output::note("interrupted: only what is proven is shown"),
         Some(_) => output::note("the time limit came first: only what is proven is shown"),
         None => {}
+    }
+    saved?;
+    if let Some(error) = shortage {
+        output::error(format_args!(
+            "{error}, so it was not written; raise --memory"
+        ));
+        return Ok(Status::Limited);
+    } else if args.proof.is_some() && solution.stopped.is_some() {
+        output::note("no proof was written");
     }
     Ok(solution.stopped.into())
 }

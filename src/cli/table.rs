@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use indicatif::HumanBytes;
-use linesum::{Budget, BudgetError, Export, ExportFormat, Table, TableError, TableInfo};
+use linesum::{Budget, BudgetError, Export, ExportFormat, Table, TableError, TableInfo, TableKind};
 
 use super::options::{GameOptions, LimitOptions};
 use super::output::{self, grouped};
@@ -42,7 +42,7 @@ enum Action {
         #[command(flatten)]
         saved: Saved,
     },
-    /// Check every entry against the rules and its successors
+    /// Check every entry of a table, or every step of a proof, against the rules
     Verify {
         /// Print JSON
         #[arg(long)]
@@ -52,9 +52,9 @@ enum Action {
         #[command(flatten)]
         limits: LimitOptions,
     },
-    /// Print each position with its result and its best moves
+    /// Print a table's positions with their results and best moves, or a proof's strategy
     Export {
-        /// Print CSV, which is the default
+        /// Print CSV, which is the default for a table
         #[arg(long, conflicts_with = "json")]
         csv: bool,
         /// Print JSON Lines
@@ -121,10 +121,10 @@ pub fn run(args: Args) -> Result<Status> {
         ),
         Action::Export {
             json,
+            csv,
             up_to_symmetry,
             saved,
             limits,
-            ..
         } => {
             let format = if json {
                 ExportFormat::JsonLines
@@ -135,7 +135,7 @@ pub fn run(args: Args) -> Result<Status> {
                 .format(format)
                 .up_to_symmetry(up_to_symmetry);
             (
-                export(&saved, rows, &budget(&limits)),
+                export(&saved, rows, csv, &budget(&limits)),
                 "not every row was printed",
             )
         }
@@ -189,6 +189,22 @@ fn describe(info: &TableInfo, json: bool) -> io::Result<()> {
         return output::json(info);
     }
     let size = HumanBytes(info.bytes);
+    if info.kind == TableKind::Proof {
+        return output::text(format_args!(
+            "Game       {}\n\
+             Holds      a proof for {}, {} to move\n\
+             Claim      {}\n\
+             Strategy   {} steps and {} shields\n\
+             File       {size}, format version {}\n",
+            info.position.game(),
+            info.position,
+            info.position.turn(),
+            verdict(info.value),
+            grouped(info.positions),
+            grouped(info.entries - info.positions),
+            info.format_version,
+        ));
+    }
     output::text(format_args!(
         "Game       {}\n\
          Holds      every reachable position, with its result and distance\n\
@@ -212,7 +228,7 @@ fn verify(saved: &Saved, json: bool, budget: &Budget) -> Result<()> {
     }
 
     let (table, info) = &saved.load()?;
-    let progress = progress_bar("verifying", info.positions as f64);
+    let progress = progress_bar("verifying", info.positions.max(info.entries) as f64);
     table.verify(budget)?;
     drop(progress);
     if json {
@@ -226,11 +242,17 @@ fn verify(saved: &Saved, json: bool, budget: &Budget) -> Result<()> {
     Ok(output::text(format_args!("\n{line}\n"))?)
 }
 
-fn export(saved: &Saved, rows: Export, budget: &Budget) -> Result<()> {
+fn export(saved: &Saved, rows: Export, wants_csv: bool, budget: &Budget) -> Result<()> {
     let (table, info) = saved.load()?;
+    if wants_csv && info.kind == TableKind::Proof {
+        bail!(Refusal(
+            "a proof is exported as JSON Lines: leave out --csv".into()
+        ));
+    }
     // A bar would get in among rows that go to the terminal too.
     let has_room = !io::stdout().is_terminal();
-    let _progress = has_room.then(|| progress_bar("exporting", info.positions as f64));
+    let _progress =
+        has_room.then(|| progress_bar("exporting", info.positions.max(info.entries) as f64));
     table.export(rows, io::stdout().lock(), budget)?;
     Ok(())
 }

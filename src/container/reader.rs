@@ -41,7 +41,6 @@ impl Reader {
     }
 
     /// Reads a file that is built into the program. Errors call it `name`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only proofs need it"))]
     pub fn from_static(name: &str, bytes: &'static [u8]) -> Result<Reader, FileError> {
         Reader::new(Source {
             path: name.into(),
@@ -82,7 +81,6 @@ impl Reader {
         })
     }
 
-    #[cfg_attr(not(test), expect(dead_code, reason = "only proofs need it"))]
     pub fn kind(&self) -> Kind {
         self.kind
     }

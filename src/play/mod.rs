@@ -1,5 +1,6 @@
 //! A game in progress, an opponent for it, and its review.
 
+mod by_proof;
 mod clock;
 mod level;
 mod lookahead;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::by_proof::moves_by_proof;
 use super::clock::Clock;
 use super::lookahead::{Sight, forced_block, keep_likeliest};
 use super::shortlist::Shortlist;
@@ -131,7 +132,9 @@ impl Opponent {
         clock: Clock,
         rng: &mut Rng,
     ) -> Result<Vec<MoveValue>, SolveError> {
-        // A move that is known without a search can be returned here.
+        if let Some(moves) = moves_by_proof(&mut self.solver, record, clock, rng)? {
+            return Ok(moves);
+        }
         let position = record.position();
         let block = forced_block(position);
         let clock = block.map_or(clock, |_| clock.share(FORCED_MOVE));

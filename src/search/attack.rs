@@ -12,100 +12,70 @@
 use super::board::Board;
 use super::cache::{Entry, Key};
 use super::crew::claim_on;
-use super::knob;
 use super::lanes::Lanes;
 use super::limits::Halted;
-use super::ordering::Moves;
-use super::worker::Worker;
+use super::ordering::{Moves, Weights};
+use super::potential;
+use super::worker::{Caches, Worker};
 use crate::game::{Bits, Cell, Symmetry};
 
 pub(super) type Cost = u32;
 
 pub(super) const WON: Cost = 0;
 pub(super) const HOPELESS: Cost = 1 << 30;
+/// Added for each move of the attacker, so that a long line of forced replies is not free.
+const MOVE: Cost = 8;
+/// A move or reply that has not been looked at.
+const UNSEEN: Cost = 8;
+/// A reply that no forcing sequence meets.
+const SURVIVOR: Cost = 32;
+
+/// What the attacker's lines, and then the defender's, are worth in choosing an attacking move.
+const WEIGHTS: [Weights; 2] = [[4, 8, 4, 1], [12, 6, 2, 1]];
+/// With more potential than this the attacker is so seldom held that it is not worth asking.
+const HOLDABLE: u64 = 2 * potential::ONE;
 /// Set in the cache's data where the defender is to move, since either side may be the attacker.
 const DEFENDING: u32 = 1 << 31;
 
+/// A move, and the position and cost that it leads to.
 #[derive(Clone, Copy)]
 struct Child<const C: usize> {
     cell: Cell,
     key: Key<C, C>,
     cost: Cost,
-    /// What is added to the cost for the move's poor looks.
-    handicap: Cost,
 }
 
-impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
-    /// The cached cost of a position, with the winning move or the replies still open.
-    #[inline(always)]
-    pub fn recall(&self, key: &Key<C, C>, defending: bool) -> Option<(Cost, Bits<C>)> {
-        let entry = self.caches.attack.get(key)?;
-        ((entry.data & DEFENDING != 0) == defending).then_some((entry.data & !DEFENDING, entry.set))
-    }
+/// An attacking move's cost is scaled up by a quarter for each move that looked better.
+fn handicapped(cost: Cost, rank: usize) -> Cost {
+    (u64::from(cost) * (4 + rank as u64) / 4).min(HOPELESS.into()) as Cost
+}
 
-    #[inline(always)]
-    fn note(
-        &self,
-        (key, map): (Key<C, C>, &Symmetry),
-        defending: bool,
-        cost: Cost,
-        cells: Bits<C>,
-        nodes: u64,
-    ) {
-        if cost == WON
-            || self
-                .recall(&key, defending)
-                .is_none_or(|(known, _)| known != WON)
-        {
-            let data = cost | if defending { DEFENDING } else { 0 };
-            let nodes = if cost == WON { nodes * 16 } else { nodes };
-            self.caches.attack.put(
-                &key,
-                Entry {
-                    data,
-                    set: map.apply_to_set(cells),
-                },
-                nodes,
-            );
-        }
-    }
+fn without_handicap(cost: Cost, rank: usize) -> Cost {
+    (u64::from(cost) * 4 / (4 + rank as u64)) as Cost
+}
 
-    /// Takes in what other lines and other threads have learnt.
-    #[inline(always)]
-    fn refresh(&self, children: &mut [Child<C>], defending: bool) {
-        for child in children.iter_mut().filter(|child| child.cost != WON) {
-            if let Some((cost, _)) = self.recall(&child.key, defending) {
-                child.cost = if cost == WON {
-                    WON
-                } else {
-                    cost.max(child.cost)
-                };
-            }
-        }
-    }
-
+impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// Searches for the side to move until it wins or its cost passes `limit`. Returns the cost,
     /// and the winning move if there is one.
     pub fn attack(
         &mut self,
-        board: &Board<'a, S, C, L>,
+        board: &Board<S, C, L>,
         limit: Cost,
     ) -> Result<(Cost, Option<Cell>), Halted> {
-        board.geometry.lanes.enabled(
+        self.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;
-                let (key, map) = board.key();
-                match self.recall(&key, false) {
+                let (start, (key, map)) = (self.meter.nodes, board.key());
+                match self.caches.recall_attack(&key, false) {
                     Some((WON, cells)) => {
                         return Ok((WON, cells.first().map(|cell| map.undo(cell))));
                     }
                     Some((cost, _)) if cost > limit => return Ok((cost, None)),
-                    Some(_) => {}
                     None if self.force(board, usize::MAX).is_some() => {
-                        return Ok((WON, self.forcing.reversed.last().copied()));
+                        return Ok((WON, self.forcing.first_move()));
                     }
-                    None => {}
+                    _ => {}
                 }
                 let threats = board.their_threats();
                 let moves = match threats.len() {
@@ -113,64 +83,9 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
                     1 => threats,
                     _ => Bits::EMPTY,
                 };
-                let w = |i: usize, d: [u32; 4]| {
-                    std::array::from_fn(|j| knob(i + j, d[j] as u64) as u32)
-                };
-                let mut untried = Moves::by(
-                    moves,
-                    board.weigher(w(44, [2, 8, 3, 1]), w(48, [4, 2, 1, 0])),
-                )
-                .peekable();
-                let mut children: Vec<Child<C>> = Vec::new();
-                let start = self.meter.nodes;
-                let (cost, winner) = loop {
-                    self.refresh(&mut children, true);
-                    if let Some(child) = children.iter().find(|child| child.cost == WON) {
-                        break (WON, Some(child.cell));
-                    }
-                    // The next untried move competes with a cost that grows with its rank.
-                    let rank = children.len() as Cost;
-                    let fresh = if untried.peek().is_some() {
-                        knob(52, 16) as Cost + rank * knob(53, 8) as Cost
-                    } else {
-                        HOPELESS
-                    };
-                    let (mut best, mut least, mut second) = (None, fresh, HOPELESS);
-                    for (index, child) in children.iter().enumerate() {
-                        let cost = child.handicapped();
-                        if cost < least {
-                            (best, second, least) = (Some(index), least, cost);
-                        } else {
-                            second = second.min(cost);
-                        }
-                    }
-                    if least > limit || least >= HOPELESS {
-                        break (least, None);
-                    }
-                    let Some(child) = best.map(|index| &mut children[index]) else {
-                        if let Some(cell) = untried.next() {
-                            let key = board.after(cell).key().0;
-                            let is_repeat = children.iter().any(|child| child.key == key);
-                            if !is_repeat {
-                                children.push(Child {
-                                    cell,
-                                    key,
-                                    cost: 1,
-                                    handicap: rank * knob(54, 1) as Cost,
-                                });
-                            }
-                        }
-                        continue;
-                    };
-                    // Overshooting the runner-up keeps the search from switching back and forth.
-                    let allowed = limit
-                        .min(second.saturating_add((second as u64 * knob(55, 8) / 16) as Cost))
-                        .min(HOPELESS - 1);
-                    let allowed =
-                        (u64::from(allowed) * 16 / u64::from(16 + child.handicap)) as Cost;
-                    child.cost = self.defend(&board.after(child.cell), allowed.max(child.cost))?;
-                };
-                self.note(
+                let moves = Moves::by(moves, board.weigher(WEIGHTS));
+                let (cost, winner) = self.try_attacks(board, moves, limit)?;
+                self.caches.note_attack(
                     (key, map),
                     false,
                     cost,
@@ -182,106 +97,75 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         )
     }
 
+    /// Searches the cheapest move, again and again. A new move is taken up when all before it have
+    /// grown dearer than its rank.
+    #[inline(always)]
+    fn try_attacks(
+        &mut self,
+        board: &Board<S, C, L>,
+        mut untried: Moves<C>,
+        limit: Cost,
+    ) -> Result<(Cost, Option<Cell>), Halted> {
+        let mut children: Vec<Child<C>> = Vec::new();
+        loop {
+            self.refresh(&mut children, true);
+            if let Some(child) = children.iter().find(|child| child.cost == WON) {
+                return Ok((WON, Some(child.cell)));
+            }
+            let fresh = if untried.is_empty() {
+                HOPELESS
+            } else {
+                UNSEEN * (children.len() as Cost + 2)
+            };
+            let (mut best, mut least, mut second) = (None, fresh, HOPELESS);
+            for (rank, child) in children.iter().enumerate() {
+                match handicapped(child.cost, rank) {
+                    cost if cost < least => (best, least, second) = (Some(rank), cost, least),
+                    cost => second = second.min(cost),
+                }
+            }
+            if least > limit || least == HOPELESS {
+                return Ok((least, None));
+            } else if let Some(rank) = best {
+                // Overshooting the runner-up keeps the search from switching back and forth.
+                let allowed = without_handicap(limit.min(second + second / 2), rank);
+                let child = &mut children[rank];
+                child.cost = self.defend(&board.after(child.cell), allowed.max(child.cost))?;
+            } else if let Some(cell) = untried.next() {
+                let key = board.after(cell).key().0;
+                if children.iter().all(|child| child.key != key) {
+                    children.push(Child { cell, key, cost: 1 });
+                }
+            }
+        }
+    }
+
     /// Searches against the side to move until it is lost or the cost passes `limit`.
-    pub fn defend(&mut self, board: &Board<'a, S, C, L>, limit: Cost) -> Result<Cost, Halted> {
-        board.geometry.lanes.enabled(
+    pub fn defend(&mut self, board: &Board<S, C, L>, limit: Cost) -> Result<Cost, Halted> {
+        self.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;
-                let start = self.meter.nodes;
-                let (key, map) = board.key();
-                let mut open = match self.recall(&key, true) {
+                let (start, (key, map)) = (self.meter.nodes, board.key());
+                let open = match self.caches.recall_attack(&key, true) {
                     Some((cost, _)) if cost == WON || cost > limit => return Ok(cost),
-                    Some((_, open)) => open.cells().map(|cell| map.undo(cell)).collect(),
-                    None => match self.defences(board) {
-                        Some(open) => open,
-                        None => {
-                            self.note((key, map), true, HOPELESS, Bits::EMPTY, 1);
-                            return Ok(HOPELESS);
-                        }
-                    },
+                    Some((_, open)) => Some(open.cells().map(|cell| map.undo(cell)).collect()),
+                    None => self.defences(board),
                 };
-                let (step, unseen, survivor) = (
-                    knob(56, 8) as Cost,
-                    knob(57, 8) as Cost,
-                    knob(58, 32) as Cost,
-                );
-                let mut untested = open;
-                let mut order = None;
-                let mut children: Vec<Child<C>> = Vec::new();
-                let cost =
-                    loop {
-                        self.refresh(&mut children, false);
-                        open -= children
-                            .iter()
-                            .filter(|child| child.cost == WON)
-                            .map(|child| child.cell)
-                            .collect();
-                        children.retain(|child| open.has(child.cell));
-                        untested &= open;
-                        let rest = step + unseen * untested.len() as Cost;
-                        let cost = children
-                            .iter()
-                            .fold(rest, |sum, child| (sum + child.cost).min(HOPELESS));
-                        if open.is_empty() {
-                            break WON;
-                        } else if cost > limit || cost == HOPELESS {
-                            break cost;
-                        }
-                        let order = order.get_or_insert_with(
-                            #[inline(always)]
-                            || board.ordered(open, false),
-                        );
-                        if let Some(cell) = order.find(|&cell| untested.has(cell)) {
-                            untested = untested.without(cell);
-                            let next = board.after(cell);
-                            let next_key = next.key();
-                            if children.iter().any(|child| child.key == next_key.0) {
-                                open = open.without(cell);
-                                continue;
-                            }
-                            let known = self.recall(&next_key.0, false);
-                            if known.is_none() {
-                                if let Some(zone) = self.force(&next, usize::MAX) {
-                                    open &= self.zone_or_all(zone).without(cell);
-                                    continue;
-                                }
-                                self.note(next_key, false, survivor, Bits::EMPTY, 1);
-                            }
-                            let cost = known.map_or(survivor, |(cost, _)| cost);
-                            children.push(Child {
-                                cell,
-                                key: next_key.0,
-                                cost,
-                                handicap: 0,
-                            });
-                            continue;
-                        }
-                        // The hardest reply is the likeliest to refute the attack, so it goes first.
-                        let has_company = self.meter.has_company();
-                        let claim_of =
-                            |child: &Child<C>| has_company.then(|| claim_on(child.key.digest(), 0));
-                        let Some(child) = children.iter_mut().rev().max_by_key(|child| {
-                            (!self.meter.is_claimed(claim_of(child)), child.cost)
-                        }) else {
-                            break HOPELESS;
-                        };
-                        let claim = claim_of(child);
-                        self.meter.claim(claim);
-                        let outcome =
-                            self.attack(&board.after(child.cell), limit - (cost - child.cost));
-                        self.meter.release(claim, matches!(outcome, Ok((WON, _))));
-                        child.cost = outcome?.0;
-                    };
-                self.note((key, map), true, cost, open, self.meter.nodes - start);
+                let (cost, open) = match open {
+                    Some(open) => self.try_defences(board, open, limit)?,
+                    None => (HOPELESS, board.free),
+                };
+                self.caches
+                    .note_attack((key, map), true, cost, open, self.meter.nodes - start);
                 Ok(cost)
             },
         )
     }
 
-    /// The replies that are not lost at a glance, or `None` if the defender is safe or even winning.
+    /// The replies that are not lost at a glance, or `None` if the defender cannot lose.
     #[inline(always)]
-    pub fn defences(&mut self, board: &Board<'a, S, C, L>) -> Option<Bits<C>> {
+    fn defences(&mut self, board: &Board<S, C, L>) -> Option<Bits<C>> {
         if board.free.is_empty() || self.force(board, usize::MAX).is_some() {
             return None;
         }
@@ -297,11 +181,149 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
             _ => Bits::EMPTY,
         })
     }
+
+    /// Meets the `open` replies with forcing sequences where it can, and then searches the rest.
+    /// Returns the cost and the replies that are still open.
+    #[inline(always)]
+    fn try_defences(
+        &mut self,
+        board: &Board<S, C, L>,
+        mut open: Bits<C>,
+        limit: Cost,
+    ) -> Result<(Cost, Bits<C>), Halted> {
+        let (mut unseen, mut order) = (open, None);
+        let mut survivors: Vec<Child<C>> = Vec::new();
+        loop {
+            self.refresh(&mut survivors, false);
+            open -= survivors
+                .iter()
+                .filter(|child| child.cost == WON)
+                .map(|child| child.cell)
+                .collect();
+            survivors.retain(|child| open.has(child.cell));
+            unseen &= open;
+            let rest = MOVE + UNSEEN * unseen.len() as Cost;
+            let cost = survivors
+                .iter()
+                .fold(rest, |sum, child| (sum + child.cost).min(HOPELESS));
+            if open.is_empty() || cost > limit {
+                return Ok((if open.is_empty() { WON } else { cost }, open));
+            }
+            let order = order.get_or_insert_with(
+                #[inline(always)]
+                || board.ordered(open, false),
+            );
+            if let Some(cell) = order.find(|&cell| unseen.has(cell)) {
+                unseen = unseen.without(cell);
+                open &= self.look_at_reply(board, cell, &mut survivors)?;
+                continue;
+            }
+            // The hardest reply is the likeliest to refute the attack, so it goes first.
+            let has_company = self.meter.has_company();
+            let claim_of = |child: &Child<C>| has_company.then(|| claim_on(child.key.digest(), 0));
+            let urgency =
+                |child: &&mut Child<C>| (!self.meter.is_claimed(claim_of(child)), child.cost);
+            let Some(child) = survivors.iter_mut().rev().max_by_key(urgency) else {
+                return Ok((HOPELESS, open));
+            };
+            let claim = claim_of(child);
+            self.meter.claim(claim);
+            let outcome = self.attack(&board.after(child.cell), limit - (cost - child.cost));
+            self.meter.release(claim, matches!(outcome, Ok((WON, _))));
+            child.cost = outcome?.0;
+        }
+    }
+
+    /// Adds a reply to the survivors, unless it mirrors one or loses to a forcing sequence. Returns
+    /// the replies that this leaves open.
+    #[inline(always)]
+    fn look_at_reply(
+        &mut self,
+        board: &Board<S, C, L>,
+        cell: Cell,
+        survivors: &mut Vec<Child<C>>,
+    ) -> Result<Bits<C>, Halted> {
+        self.meter.tick()?;
+        let next = board.after(cell);
+        let (key, map) = next.key();
+        if survivors.iter().any(|child| child.key == key) {
+            return Ok(next.free);
+        }
+        let cost = match self.caches.recall_attack(&key, false) {
+            Some((cost, _)) => cost,
+            None => {
+                if let Some(zone) = self.force(&next, usize::MAX) {
+                    return Ok(next.free & self.zone_or_all(zone));
+                }
+                let cost = if next.potential() < HOLDABLE && self.is_held(&next)? {
+                    HOPELESS
+                } else {
+                    SURVIVOR
+                };
+                self.caches
+                    .note_attack((key, map), false, cost, Bits::EMPTY, 1);
+                cost
+            }
+        };
+        survivors.push(Child { cell, key, cost });
+        Ok(board.free)
+    }
+
+    /// Takes in what other lines and other threads have learnt. A cost that the cache has lost
+    /// stays here, so the search moves on however small the cache is.
+    #[inline(always)]
+    fn refresh(&self, children: &mut [Child<C>], defending: bool) {
+        for child in children.iter_mut().filter(|child| child.cost != WON) {
+            if let Some((cost, _)) = self.caches.recall_attack(&child.key, defending) {
+                child.cost = if cost == WON {
+                    WON
+                } else {
+                    cost.max(child.cost)
+                };
+            }
+        }
+    }
 }
 
-impl<const C: usize> Child<C> {
+/// Whether cache data from a file can be used without harm.
+pub(super) fn is_valid(data: u32) -> bool {
+    data & !DEFENDING <= HOPELESS
+}
+
+impl<const C: usize, const L: usize> Caches<C, L> {
+    /// The cached cost of a position, with the winning move or the replies still open.
     #[inline(always)]
-    fn handicapped(&self) -> Cost {
-        (u64::from(self.cost) * u64::from(16 + self.handicap) / 16).min(HOPELESS.into()) as Cost
+    pub fn recall_attack(&self, key: &Key<C, C>, defending: bool) -> Option<(Cost, Bits<C>)> {
+        let entry = self.attack.get(key)?;
+        ((entry.data & DEFENDING != 0) == defending).then_some((entry.data & !DEFENDING, entry.set))
+    }
+
+    /// Stores a cost, unless the position is already proven. A proof outlasts other entries.
+    #[inline(always)]
+    fn note_attack(
+        &self,
+        (key, map): (Key<C, C>, &Symmetry),
+        defending: bool,
+        cost: Cost,
+        cells: Bits<C>,
+        nodes: u64,
+    ) {
+        if cost == WON
+            || self
+                .attack
+                .get(&key)
+                .is_none_or(|entry| entry.data & !DEFENDING != WON)
+        {
+            let data = cost | if defending { DEFENDING } else { 0 };
+            let nodes = if cost == WON { nodes * 16 } else { nodes };
+            self.attack.put(
+                &key,
+                Entry {
+                    data,
+                    set: map.apply_to_set(cells),
+                },
+                nodes,
+            );
+        }
     }
 }

@@ -117,9 +117,15 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         self.free & self.supported
     }
 
+    /// The position's key in the caches, and the symmetry that takes it there.
     #[inline(always)]
     pub fn key(&self) -> (Key<C, C>, &'a Symmetry) {
-        self.geometry.canonical(self.mine, self.theirs)
+        let (geometry, maps) = (self.geometry, self.geometry.game.symmetries());
+        // A lone mirror image is seldom met again once the opening is over.
+        match maps.len() > 2 || 4 * self.stone_count() <= geometry.cell_count {
+            true => geometry.least_image(self.mine, self.theirs),
+            false => (Key(self.mine, self.theirs), &maps[0]),
+        }
     }
 
     /// The sum of my live line with this gap. It is negative, as no such sum is, if the gap exceeds `k`.
@@ -195,6 +201,17 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         self.my_lines = self.my_lines_within(plies.div_ceil(2));
         self.their_lines = self.their_lines_within(plies / 2);
         self
+    }
+
+    /// The lines of which one must be completed for me to win, or else for them: the winner's, or
+    /// under misère the loser's. Under all rules a side without such a line cannot win.
+    #[inline(always)]
+    pub fn lines_to_win_by(&self, me: bool) -> Bits<L> {
+        if me != self.geometry.rules.misere {
+            self.my_lines
+        } else {
+            self.their_lines
+        }
     }
 
     /// The Maker-Breaker game: I must complete a line, and their lines do not count.

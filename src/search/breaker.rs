@@ -8,152 +8,153 @@
 //! A defence comes with its *zone*, the cells that it uses. **Claim:** it still holds if Maker owns
 //! every other cell. So one reply answers all of Maker's moves outside its zone, and only the moves
 //! inside every zone found so far are left to try.
+//!
+//! Boards here are [one-sided](Board::one_sided), and always seen from Maker's side.
 
 use super::board::Board;
 use super::cache::{Entry, Key};
 use super::crew::claim_on;
-use super::knob;
 use super::lanes::Lanes;
 use super::limits::Halted;
-use super::ordering::{Moves, Weights};
+use super::ordering::{HALVING, Moves, Weights};
+use super::pairing::Defence;
+use super::potential;
 use super::worker::Worker;
 use crate::game::{Bits, Cell};
 
-/// The cells that a defence uses, or `None` where none was found.
-pub(super) type Defence<const C: usize> = Option<Bits<C>>;
+/// Symmetry is looked for only this few of Maker's moves into a search.
+const SYMMETRIC_DEPTH: u32 = 3;
+const BRIEF_NODES: u64 = 250;
+const REPLIES_GLANCED_AT: u8 = 6;
+/// A long line costs a pairing as much as a short one, so Breaker's replies mostly count lines.
+const REPLY_WEIGHTS: Weights = [4, 1, 1, 1];
 
 /// How hard to look for a defence.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
-    /// How many of Breaker's replies are searched. At 0 there is no search, only a look.
-    pub width: u32,
+    /// How many of Breaker's replies are searched.
+    pub width: u8,
     /// The worker's node count at which to give up.
     pub last_node: u64,
     /// How many moves Maker has made since the search began.
     pub depth: u32,
 }
 
-/// In the cache, the data of a game that Breaker holds. Other data is the width that failed.
-pub(super) const HELD: u32 = u32::MAX;
-/// The data of a game that Maker wins by force, whatever the width.
-const LOST: u32 = HELD - 1;
+impl Effort {
+    /// No search: only the cache, a pairing and the potential.
+    pub const GLANCE: Effort = Effort::of_width(0);
+    pub const MAX_WIDTH: u8 = 16;
 
-fn weights(i: usize, d: Weights) -> Weights {
-    std::array::from_fn(|j| knob(i + j, d[j] as u64) as u32)
+    pub const fn of_width(width: u8) -> Effort {
+        Effort {
+            width,
+            last_node: u64::MAX,
+            depth: 0,
+        }
+    }
+
+    /// A short search in the middle of another, by a worker that has visited `nodes`.
+    pub fn brief(nodes: u64) -> Effort {
+        Effort {
+            width: 1,
+            last_node: nodes + BRIEF_NODES,
+            depth: SYMMETRIC_DEPTH,
+        }
+    }
 }
 
-impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
-    /// A defence against Maker, who is to move on a [one-sided](Board::one_sided) board. It prefers
-    /// to leave out the cells in `spare`.
-    pub fn hold(
-        &mut self,
-        mut board: Board<'a, S, C, L>,
-        effort: Effort,
-        spare: Bits<C>,
-    ) -> Result<Defence<C>, Halted> {
+/// In the cache, the data of a game that Breaker holds. Other data is the shortfall of a pairing,
+/// above a byte for the width that failed.
+pub(super) const HELD: u32 = u32::MAX;
+
+impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
+    /// A defence against Maker, who is to move.
+    pub fn hold(&mut self, board: &Board<S, C, L>, effort: Effort) -> Result<Defence<C>, Halted> {
         self.geometry.lanes.enabled(
             #[inline(always)]
             || {
-                let mut zone = Bits::EMPTY;
+                let (mut board, mut zone) = (*board, Bits::EMPTY);
                 board.reduce(
                     #[inline(always)]
                     |[a, b]| zone = zone.with(a).with(b),
                 );
                 if !board.my_lines_within(1).is_empty() {
-                    return Ok(None);
+                    return Ok(Defence::HOPELESS);
                 }
                 while let Some(part) = board.split_off_component() {
-                    match self.hold_component(&part, effort, spare)? {
-                        Some(cells) => zone |= cells,
-                        None => return Ok(None),
+                    match self.hold_component(&part, effort)? {
+                        Defence::Found(cells) => zone |= cells,
+                        short => return Ok(short),
                     }
                 }
-                Ok(Some(zone))
+                Ok(Defence::Found(zone))
             },
         )
     }
 
-    pub fn hold_component(
+    #[inline(always)]
+    fn hold_component(
         &mut self,
-        board: &Board<'a, S, C, L>,
+        board: &Board<S, C, L>,
         effort: Effort,
-        spare: Bits<C>,
     ) -> Result<Defence<C>, Halted> {
-        board.geometry.lanes.enabled(
-            #[inline(always)]
-            || {
-                self.meter.tick()?;
-                let (cache, key) = (&self.caches.breaker, Key(board.free, board.my_lines));
-                let start = self.meter.nodes;
-                match cache.get(&key) {
-                    Some(Entry { data: HELD, set }) => return Ok(Some(set)),
-                    Some(Entry { data: width, .. }) if width >= effort.width => return Ok(None),
-                    Some(_) => {}
-                    None => {
-                        if let Some(zone) = self.pair(board, spare) {
-                            cache.put(
-                                &key,
-                                Entry {
-                                    data: HELD,
-                                    set: zone,
-                                },
-                                1,
-                            );
-                            return Ok(Some(zone));
-                        } else if board.lacks_potential() {
-                            return Ok(Some(board.free));
-                        } else if effort.width == 0 {
-                            cache.put(
-                                &key,
-                                Entry {
-                                    data: 0,
-                                    set: Bits::EMPTY,
-                                },
-                                1,
-                            );
-                            return Ok(None);
-                        }
-                    }
-                }
-                let (defence, failure) = match self.force(board, usize::MAX) {
-                    Some(_) => (None, LOST),
-                    None => (
-                        self.answer_every_move(board, effort, |_, _| ())?,
-                        effort.width,
-                    ),
-                };
-                // A search that ran out of nodes says nothing about its width.
-                if defence.is_some() || self.meter.nodes < effort.last_node {
-                    let data = if defence.is_some() { HELD } else { failure };
-                    cache.put(
-                        &key,
-                        Entry {
-                            data,
-                            set: defence.unwrap_or_default(),
-                        },
-                        self.meter.nodes - start,
-                    );
-                }
-                Ok(defence)
+        self.meter.tick()?;
+        let (cache, key) = (&self.caches.breaker, Key(board.free, board.my_lines));
+        let start = self.meter.nodes;
+        let mut defence = match cache.get(&key) {
+            Some(Entry { data: HELD, set }) => return Ok(Defence::Found(set)),
+            Some(Entry { data, .. }) if data as u8 >= effort.width => {
+                return Ok(Defence::Short(data >> 8));
+            }
+            Some(Entry { data, .. }) => Defence::Short(data >> 8),
+            None => match self.pair(board) {
+                Defence::Short(_) if board.lacks_potential() => Defence::Found(board.free),
+                defence => defence,
             },
-        )
+        };
+        let mut width = effort.width;
+        if width > 0 && defence.zone().is_none() {
+            let reply = |worker: &mut Self, next: &Board<S, C, L>, effort| {
+                Ok(worker.reply(next, effort)?.map(|(_, zone)| zone))
+            };
+            if self.force(board, usize::MAX).is_some() {
+                width = u8::MAX;
+            } else if let Some(zone) = self.answer_every_move(board, effort, reply)? {
+                defence = Defence::Found(zone);
+            } else if self.meter.nodes >= effort.last_node {
+                // Running out of nodes says nothing about the width.
+                width = 0;
+            }
+        }
+        let entry = match defence {
+            Defence::Found(zone) => Entry {
+                data: HELD,
+                set: zone,
+            },
+            Defence::Short(lines) => Entry {
+                data: lines << 8 | u32::from(width),
+                set: Bits::EMPTY,
+            },
+        };
+        cache.put(&key, entry, self.meter.nodes - start);
+        Ok(defence)
     }
 
-    /// Finds a reply to each of Maker's moves that needs one, and reports each move and reply.
+    /// The zone of a defence against each of Maker's moves. `reply` gives the zone after one of them.
     #[inline(always)]
     pub fn answer_every_move(
         &mut self,
-        board: &Board<'a, S, C, L>,
+        board: &Board<S, C, L>,
         effort: Effort,
-        mut on_reply: impl FnMut(Cell, Cell),
-    ) -> Result<Defence<C>, Halted> {
-        let distinct = if effort.depth < 3 {
-            distinct_moves(board)
+        mut reply: impl FnMut(&mut Self, &Board<S, C, L>, Effort) -> Result<Option<Bits<C>>, Halted>,
+    ) -> Result<Option<Bits<C>>, Halted> {
+        let uses_zones = board.geometry.techniques.zones;
+        let distinct = if effort.depth < SYMMETRIC_DEPTH {
+            board.distinct_moves()
         } else {
             board.free
         };
-        let candidates = board.undominated(board.free) & distinct;
-        let mut moves = Moves::by(candidates, board.my_weigher(weights(33, [8, 4, 2, 1])));
+        let mut moves = Moves::by(board.undominated(distinct), board.my_weigher(HALVING));
         let node = Key(board.free, board.my_lines).digest();
         let deeper = Effort {
             depth: effort.depth + 1,
@@ -178,20 +179,13 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
             let mut next = *board;
             next.take(cell);
             self.meter.claim(claim);
-            let reply = self.reply(&next, deeper, unanswered & candidates);
-            self.meter.release(claim, reply.is_ok());
-            let Some((reply, used)) = reply? else {
-                return Ok(None);
-            };
-            on_reply(cell, reply);
+            let used = reply(self, &next, deeper);
+            self.meter.release(claim, used.is_ok());
+            let Some(used) = used? else { return Ok(None) };
             zone |= used;
-            unanswered &= if board.geometry.techniques.zones {
-                used
-            } else {
-                next.free
-            };
+            unanswered &= if uses_zones { used } else { next.free };
         }
-        if distinct != board.free || !board.geometry.techniques.zones {
+        if distinct != board.free || !uses_zones {
             return Ok(Some(board.free));
         }
         // A dominated move is answered as if it were its dominator, which must be there to stand in.
@@ -204,51 +198,39 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         Ok(Some(zone))
     }
 
-    /// Breaker's move on a board that is still seen from Maker's side, and the cells that the
-    /// defence uses, that move among them.
+    /// Breaker's move, and the zone of his defence, which includes that move.
     pub fn reply(
         &mut self,
-        board: &Board<'a, S, C, L>,
+        board: &Board<S, C, L>,
         effort: Effort,
-        spare: Bits<C>,
     ) -> Result<Option<(Cell, Bits<C>)>, Halted> {
         self.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 let threats = board.my_threats();
-                let mut candidates = match threats.len() {
-                    0 => board.free,
+                let candidates = match threats.len() {
+                    0 => board.undominated(board.free),
                     1 => threats,
                     _ => return Ok(None),
                 };
-                if knob(41, 1) == 1
-                    && threats.is_empty()
-                    && let Some(zone) = self.force(board, usize::MAX)
-                {
-                    candidates &= zone;
-                }
-                let mut replies = [Cell::default(); 16];
+                let likeliest = Moves::by(candidates, board.my_weigher(REPLY_WEIGHTS));
+                let mut replies = [(0, Cell::default()); Effort::MAX_WIDTH as usize];
                 let mut count = 0;
-                let looks = (effort.width as usize + knob(42, 1) as usize).min(replies.len());
-                for cell in Moves::by(
-                    board.undominated(candidates),
-                    board.my_weigher(weights(37, [8, 4, 2, 1])),
-                )
-                .take(looks)
-                {
-                    replies[count] = cell;
+                // A reply that holds at a glance is far cheaper than the best one searched.
+                for cell in likeliest.take(effort.width.max(REPLIES_GLANCED_AT).into()) {
+                    let next = board.conceding(cell);
+                    match self.hold(&next, Effort::GLANCE)? {
+                        Defence::Found(zone) => return Ok(Some((cell, zone.with(cell)))),
+                        Defence::Short(lines) => replies[count] = (u64::from(lines), cell),
+                    }
                     count += 1;
                 }
-                // A reply that holds at a glance is far cheaper than the best one searched.
-                let glances = replies[..count].iter().map(|&cell| (cell, 0));
-                let searches = replies[..count]
-                    .iter()
-                    .take(effort.width as usize)
-                    .map(|&cell| (cell, effort.width));
-                for (cell, width) in glances.chain(searches) {
-                    let mut next = *board;
-                    next.concede(cell);
-                    if let Some(zone) = self.hold(next, Effort { width, ..effort }, spare)? {
+                for (rank, cell) in &mut replies[..count] {
+                    *rank = board.conceding(*cell).difficulty(*rank);
+                }
+                replies[..count].sort_unstable();
+                for &(_, cell) in replies[..count].iter().take(effort.width.into()) {
+                    if let Defence::Found(zone) = self.hold(&board.conceding(cell), effort)? {
                         return Ok(Some((cell, zone.with(cell))));
                     }
                 }
@@ -258,38 +240,57 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     }
 }
 
-/// One free cell from each orbit of the symmetries that map Maker's lines onto themselves.
-fn distinct_moves<S: Lanes, const C: usize, const L: usize>(board: &Board<S, C, L>) -> Bits<C> {
-    let mut moves = board.free;
-    let needs = || {
-        board
-            .my_lines
-            .indices()
-            .map(|line| board.free_cells_of(line))
-    };
-    let maps = board.geometry.game.symmetries().iter().skip(1);
-    for map in maps.filter(|_| board.geometry.techniques.symmetry) {
-        if board
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
+    #[inline(always)]
+    pub fn conceding(mut self, cell: Cell) -> Self {
+        self.concede(cell);
+        self
+    }
+
+    /// A guess at how much search Breaker's defence will take, given the shortfall of a pairing. The
+    /// factors are tuned by node counts on several boards.
+    #[inline(always)]
+    fn difficulty(mut self, shortfall: u64) -> u64 {
+        let before = self.potential();
+        self.reduce(|_| ());
+        let potential = (before + self.potential()) / (potential::ONE / 256);
+        let weight = self.my_weigher(HALVING);
+        let crowding: u64 = self
             .free
             .cells()
-            .all(|cell| board.free.has(map.apply(cell)))
-            && needs().all(|cells| {
-                let image = map.apply_to_set(cells);
-                let through = image
-                    .first()
-                    .map(|cell| board.lines_through(cell) & board.my_lines);
-                through.is_some_and(|lines| {
-                    lines
-                        .indices()
-                        .any(|line| board.free_cells_of(line) == image)
-                })
-            })
-        {
-            moves -= moves
-                .cells()
-                .filter(|&cell| map.apply(cell) < cell)
-                .collect();
-        }
+            .map(
+                #[inline(always)]
+                |cell| u64::from(weight(cell)).pow(2),
+            )
+            .sum();
+        potential + crowding * 3 / 64 + 9 * self.my_lines.len() as u64 + 12 * shortfall
     }
-    moves
+
+    /// One free cell from each orbit of the symmetries that map Maker's lines onto themselves.
+    fn distinct_moves(&self) -> Bits<C> {
+        let is_needed = |cells: Bits<C>| {
+            let lines = cells
+                .first()
+                .map(|cell| self.lines_through(cell) & self.my_lines);
+            lines.is_some_and(|lines| {
+                lines
+                    .indices()
+                    .any(|line| self.free_cells_of(line) == cells)
+            })
+        };
+        let mut moves = self.free;
+        let maps = self.geometry.game.symmetries().iter().skip(1);
+        for map in maps.filter(|_| self.geometry.techniques.symmetry) {
+            if self.free.cells().all(|cell| self.free.has(map.apply(cell)))
+                && (self.my_lines.indices())
+                    .all(|line| is_needed(map.apply_to_set(self.free_cells_of(line))))
+            {
+                moves -= moves
+                    .cells()
+                    .filter(|&cell| map.apply(cell) < cell)
+                    .collect();
+            }
+        }
+        moves
+    }
 }

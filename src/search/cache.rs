@@ -7,6 +7,10 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::limits::{Halted, Limits};
 use super::pages::Pages;
 use crate::game::Bits;
 
@@ -66,6 +70,10 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
 
     pub fn bytes(&self) -> usize {
         self.buckets * Self::BUCKET * size_of::<u64>()
+    }
+
+    pub fn slot_bytes(&self) -> usize {
+        Self::SLOT * size_of::<u64>()
     }
 
     #[inline(always)]
@@ -149,7 +157,22 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
 
     /// Every entry, with roughly the nodes that it took. Other threads may write meanwhile.
     pub fn entries(&self) -> impl Iterator<Item = (Key<A, B>, Entry<V>, u64)> {
-        self.words().chunks_exact(Self::SLOT).filter_map(|slot| {
+        Self::entries_in(self.words())
+    }
+
+    /// The least node count such that about `count` entries, or fewer, took that many or more.
+    pub fn work_of_top(&self, count: usize) -> u64 {
+        // Entries are spread evenly, so a sample tells.
+        let sample = &self.words()[..self.buckets.min(1 << 16) * Self::BUCKET];
+        let allowed = count as u64 * sample.len() as u64 / self.words().len().max(1) as u64;
+        let mut by_work = [0; WORK_MASK as usize];
+        Self::entries_in(sample).for_each(|(_, _, nodes)| by_work[nodes.ilog2() as usize] += 1);
+        let fits = |&work: &usize| by_work[work..].iter().sum::<u64>() <= allowed;
+        1 << (0..by_work.len()).find(fits).unwrap_or(by_work.len())
+    }
+
+    fn entries_in(words: &[AtomicU64]) -> impl Iterator<Item = (Key<A, B>, Entry<V>, u64)> {
+        words.chunks_exact(Self::SLOT).filter_map(|slot| {
             let head = slot[0].load(Acquire);
             let nodes = 1 << work_in(head).checked_sub(1)?;
             let key = Self::key_in(slot);
@@ -157,39 +180,79 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
         })
     }
 
-    /// Grows if more than a quarter of the slots are in use, taking at most `spare` new bytes.
-    pub fn grow_if_crowded(&mut self, spare: usize) {
+    /// Grows if half the slots are in use, taking at most `spare` new bytes.
+    pub fn grow_if_crowded(&mut self, spare: usize, growth: Growth) {
         const FIRST_BUCKETS: usize = 256;
         let sample = self.words().iter().step_by(Self::SLOT).take(256);
         let slots = sample.len();
-        let used = sample.filter(|head| head.load(Relaxed) != 0).count();
-        if 4 * used >= slots {
-            let buckets = (4 * self.buckets).max(FIRST_BUCKETS);
-            self.grow_to((buckets * Self::BUCKET * size_of::<u64>()).min(spare));
+        if 2 * sample.filter(|head| head.load(Relaxed) != 0).count() >= slots {
+            let buckets = (3 * self.buckets).max(FIRST_BUCKETS);
+            self.grow_to(
+                (buckets * Self::BUCKET * size_of::<u64>()).min(spare),
+                growth,
+            );
         }
     }
 
-    /// Moves to a table of this size, if that is a real gain and the system grants it.
-    pub fn grow_to(&mut self, bytes: usize) {
+    /// Moves to a table of this size, if that is a real gain and the system grants it in time.
+    pub fn grow_to(&mut self, bytes: usize, growth: Growth) {
+        const BUCKETS_AT_A_TIME: usize = 1 << 13;
         let buckets = bytes / (Self::BUCKET * size_of::<u64>());
-        if buckets > self.buckets + self.buckets / 2
-            && let Some(pages) = Pages::new(buckets * Self::BUCKET)
-        {
-            // Reading a fresh page and then writing it would fault twice, so write first.
-            pages
+        if buckets <= self.buckets + self.buckets / 2 {
+            return;
+        }
+        let Some(pages) = Pages::new(buckets * Self::BUCKET) else {
+            return;
+        };
+        let larger = Cache {
+            pages: Some(pages),
+            buckets,
+        };
+        // Reading a fresh page and then writing it would fault twice, so write first.
+        let touch = |words: &[AtomicU64]| {
+            words
                 .iter()
                 .step_by(512)
-                .for_each(|word| word.store(0, Relaxed));
-            let old = std::mem::replace(
-                self,
-                Cache {
-                    pages: Some(pages),
-                    buckets,
-                },
-            );
-            for (key, entry, nodes) in old.entries() {
-                self.put(&key, entry, nodes);
+                .for_each(|word| word.store(0, Relaxed))
+        };
+        let copy = |words: &[AtomicU64]| {
+            Self::entries_in(words).for_each(|(key, entry, nodes)| larger.put(&key, entry, nodes))
+        };
+        let chunk = BUCKETS_AT_A_TIME * Self::BUCKET;
+        if growth.run(larger.words(), chunk, &touch).is_ok()
+            && growth.run(self.words(), chunk, &copy).is_ok()
+        {
+            *self = larger;
+        }
+    }
+}
+
+/// Growing a large cache takes seconds, so it uses the search's threads and heeds its limits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Growth<'a> {
+    pub pool: Option<&'a ThreadPool>,
+    pub limits: Option<Limits<'a>>,
+}
+
+impl Growth<'_> {
+    fn run(
+        self,
+        words: &[AtomicU64],
+        chunk: usize,
+        work: &(dyn Fn(&[AtomicU64]) + Sync),
+    ) -> Result<(), Halted> {
+        let step = |words| match self.limits.is_some_and(|limits| limits.expired()) {
+            true => Err(Halted),
+            false => {
+                work(words);
+                Ok(())
             }
+        };
+        match self.pool {
+            Some(pool) if words.len() > chunk => {
+                pool.install(|| words.par_chunks(chunk).try_for_each(step))
+            }
+            _ => words.chunks(chunk).try_for_each(step),
         }
     }
 }
@@ -226,7 +289,7 @@ mod tests {
     #[test]
     fn contending_threads_never_see_a_false_or_torn_entry() {
         let mut cache = Cache::new();
-        cache.grow_to(200);
+        cache.grow_to(200, Growth::default());
         assert_eq!(cache.buckets, 1);
         let hammer = |seed| {
             let mut rng = fastrand::Rng::with_seed(seed);
@@ -249,11 +312,11 @@ mod tests {
     #[test]
     fn growing_keeps_the_entries() {
         let mut cache = Cache::new();
-        cache.grow_to(1 << 16);
+        cache.grow_to(1 << 16, Growth::default());
         (0..50)
             .map(pair)
             .for_each(|(key, entry)| cache.put(&key, entry, 9));
-        cache.grow_to(1 << 20);
+        cache.grow_to(1 << 20, Growth::default());
         for (key, entry) in (0..50).map(pair) {
             assert_eq!(cache.get(&key), Some(entry));
         }

@@ -15,8 +15,11 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Whether following up keeps me, moving first, from every line.
     #[inline(always)]
     pub fn is_followed_up(&self) -> bool {
+        let rules = self.geometry.rules;
         let lost = (self.free & self.geometry.even_depths) - self.playable();
-        self.geometry.techniques.follow_up
+        rules.gravity
+            && !rules.misere
+            && self.geometry.techniques.follow_up
             && self.free.len().is_multiple_of(2)
             && self
                 .my_lines

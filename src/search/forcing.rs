@@ -11,11 +11,12 @@
 //! sequence nor interrupts it, and his missing stones can only let it win sooner.
 
 use super::board::Board;
-use super::knob;
 use super::lanes::Lanes;
 use super::ordering::Moves;
 use crate::game::{Bits, Cell};
 
+/// Most sequences are found in a few steps, and most searches that run long find none.
+const MOST_STEPS: u64 = 200;
 const SEEN_SLOTS: usize = 256;
 
 /// A search for a forcing sequence.
@@ -57,20 +58,26 @@ impl Forcing {
         let is_possible =
             board.geometry.techniques.forcing && !board.my_lines_with_gap(2).is_empty();
         if is_possible && plies >= 3 {
-            self.extend(board, plies, board.my_lines, board.my_lines, 0)
+            self.extend(board, plies, None, 0)
         } else {
             None
         }
     }
 
+    /// The attacker's first move in the last sequence found.
+    #[inline(always)]
+    pub fn first_move(&self) -> Option<Cell> {
+        self.reversed.last().copied()
+    }
+
     /// Goes on from a position in which I have no line to complete at once. The next move must lie
-    /// on one of the `recent` lines, so that unrelated threats are not tried in every combination.
+    /// on one of the `recent` lines, those through the sequence so far, so that
+    /// unrelated threats are not tried in every combination.
     fn extend<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,
         plies: usize,
-        recent: Bits<L>,
-        all: Bits<L>,
+        recent: Option<Bits<L>>,
         digest: u64,
     ) -> Option<Bits<C>> {
         board.geometry.lanes.enabled(
@@ -93,20 +100,10 @@ impl Forcing {
                 } else {
                     single & blocks
                 };
-                let threats_of = |cell| {
-                    board
-                        .free_cells_on(twos & board.lines_through(cell))
-                        .without(cell)
-                };
-                let zone_of = |cell| {
-                    let counters = board.their_lines_with_gap(2) - board.lines_through(cell);
-                    (threats_of(cell) | board.free_cells_on(counters)).with(cell)
-                };
-
                 for cell in (double & allowed).cells() {
-                    if threats_of(cell).len() > 1 {
+                    if board.threats_made_by(cell, twos).len() > 1 {
                         self.reversed.push(cell);
-                        return Some(zone_of(cell));
+                        return Some(board.zone_of(cell, twos));
                     }
                 }
                 if plies < 5 {
@@ -114,12 +111,11 @@ impl Forcing {
                 }
                 // A threat is worth making if it prepares another.
                 let threes = board.my_lines_with_gap(3);
+                let related = recent.unwrap_or(board.my_lines) & (twos | threes);
                 let mut useful = Bits::<C>::EMPTY;
                 for cell in allowed.cells() {
                     let lines = board.lines_through(cell);
-                    if !blocks.is_empty()
-                        || (lines.meets(threes) && lines.meets(recent & (twos | threes)))
-                    {
+                    if !blocks.is_empty() || (lines.meets(threes) && lines.meets(related)) {
                         useful = useful.with(cell);
                     }
                 }
@@ -128,25 +124,18 @@ impl Forcing {
                     #[inline(always)]
                     |cell| (board.lines_through(cell) & threes).len() as u32,
                 ) {
-                    let block = threats_of(cell).first()?;
+                    let block = board.threats_made_by(cell, twos).first()?;
                     let digest = digest.wrapping_add(scramble(cell, block));
-                    if self.steps >= knob(31, 200) {
+                    if self.steps >= MOST_STEPS {
                         return None;
                     } else if self.is_new(digest) {
                         let mut next = *board;
                         next.take(cell);
                         next.concede(block);
-                        let lines = board.lines_through(cell);
-                        let recent = match knob(32, 0) {
-                            0 if blocks.is_empty() => lines,
-                            0 => lines | recent,
-                            1 if digest == scramble(cell, block) => lines,
-                            1 => lines | recent,
-                            _ => all,
-                        };
-                        if let Some(zone) = self.extend(&next, plies - 2, recent, all, digest) {
+                        let recent = Some(recent.unwrap_or_default() | board.lines_through(cell));
+                        if let Some(zone) = self.extend(&next, plies - 2, recent, digest) {
                             self.reversed.push(cell);
-                            return Some(zone | zone_of(cell));
+                            return Some(zone | board.zone_of(cell, twos));
                         }
                     }
                 }
@@ -159,6 +148,22 @@ impl Forcing {
     fn is_new(&mut self, digest: u64) -> bool {
         let mark = digest as u32 ^ self.salt;
         std::mem::replace(&mut self.seen[(digest >> 48) as usize % SEEN_SLOTS], mark) != mark
+    }
+}
+
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
+    /// The cells that I would threaten from `cell`, given my lines with a gap of two.
+    #[inline(always)]
+    fn threats_made_by(&self, cell: Cell, twos: Bits<L>) -> Bits<C> {
+        self.free_cells_on(twos & self.lines_through(cell))
+            .without(cell)
+    }
+
+    /// Where one more stone of theirs would spoil my threat from `cell`.
+    #[inline(always)]
+    fn zone_of(&self, cell: Cell, twos: Bits<L>) -> Bits<C> {
+        let counters = self.their_lines_with_gap(2) - self.lines_through(cell);
+        (self.threats_made_by(cell, twos) | self.free_cells_on(counters)).with(cell)
     }
 }
 

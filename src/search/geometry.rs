@@ -86,23 +86,20 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
     ///
     /// Exact under all rules: a symmetry keeps lines and gravity, so it keeps every score.
     #[inline(always)]
-    pub fn canonical(&self, mine: Bits<C>, theirs: Bits<C>) -> (Key<C, C>, &Symmetry) {
+    pub fn least_image(&self, mine: Bits<C>, theirs: Bits<C>) -> (Key<C, C>, &Symmetry) {
         let maps = self.game.symmetries();
         let (mut least, mut map) = (Key(mine, theirs), 0);
-        // A lone mirror image is seldom met again once the opening is over.
-        if maps.len() > 2 || 4 * (mine | theirs).len() <= self.cell_count {
-            for (group, images) in self.images.chunks_exact(self.cell_count).enumerate() {
-                let my_images = Self::images_of(mine, images);
-                if my_images
-                    .iter()
-                    .fold(false, |any, image| any | (*image <= least.0))
-                {
-                    let their_images = Self::images_of(theirs, images);
-                    for lane in 0..LANES {
-                        let image = Key(my_images[lane], their_images[lane]);
-                        if image < least {
-                            (least, map) = (image, group * LANES + lane);
-                        }
+        for (group, images) in self.images.chunks_exact(self.cell_count).enumerate() {
+            let my_images = Self::images_of(mine, images);
+            if my_images
+                .iter()
+                .fold(false, |any, image| any | (*image <= least.0))
+            {
+                let their_images = Self::images_of(theirs, images);
+                for lane in 0..LANES {
+                    let image = Key(my_images[lane], their_images[lane]);
+                    if image < least {
+                        (least, map) = (image, group * LANES + lane);
                     }
                 }
             }

@@ -5,41 +5,37 @@
 
 use super::board::Board;
 use super::breaker::Effort;
-use super::cache::Entry;
 use super::crew::claim_on;
-use super::knob;
 use super::lanes::Lanes;
 use super::limits::Halted;
 use super::score::Score;
-use super::tactics::Tactics;
+use super::tactics::Tactics::{self, Decided, Open};
 use super::worker::Worker;
 use crate::game::{Bits, Cell};
 
 /// With fewer free cells than this, a node is too small for threads to share.
 const CELLS_WORTH_SHARING: usize = 14;
 
-impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// A move with which the side to move scores at least `goal`, or `None` if there is none.
     ///
     /// The game must not be over. A move reaches the goal exactly if, after it, the opponent cannot
     /// reach the goal that denies it. A search that is halted stores nothing about its position.
-    pub fn negamax(
-        &mut self,
-        board: &Board<'a, S, C, L>,
-        goal: Score,
-    ) -> Result<Option<Cell>, Halted> {
-        board.geometry.lanes.enabled(
+    pub fn negamax(&mut self, board: &Board<S, C, L>, goal: Score) -> Result<Option<Cell>, Halted> {
+        self.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;
                 let moves = match board.tactics(goal) {
-                    Tactics::Decided(answer) => return Ok(answer),
-                    Tactics::Open(moves) => moves,
+                    Decided(answer) => return Ok(answer),
+                    Open(moves) => moves,
                 };
                 // Lines that cannot be completed in time for the goal have no bearing on it.
-                let plies = goal.deadline().min(board.geometry.cell_count) - board.stone_count();
+                let plies = goal.deadline().min(self.geometry.cell_count) - board.stone_count();
                 let relevant = board.within(plies);
-                if relevant.is_out_of_reach(goal) {
+                if relevant.lines_to_win_by(goal.is_win()).is_empty()
+                    || (goal.is_win() && relevant.is_followed_up())
+                {
                     return Ok(moves.first().filter(|_| !goal.is_win()));
                 } else if let (1, Some(forced)) = (moves.len(), moves.first()) {
                     let reply = self.negamax(&board.after(forced), goal.denied())?;
@@ -47,38 +43,20 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
                 }
 
                 let (key, map) = board.key();
-                let known = self
-                    .caches
-                    .negamax
-                    .get(&key)
-                    .map_or(Known::NOTHING, Known::from);
-                if known.lower >= goal {
-                    return Ok(Some(map.undo(known.witness)));
-                } else if known.upper < goal {
-                    return Ok(None);
+                let known = self.caches.recall_bounds(&key);
+                if let Some(answer) = known.answer(goal, map) {
+                    return Ok(answer);
                 }
-
                 let start = self.meter.nodes;
                 let answer = match self.consult_aids(&relevant, goal, plies, moves)? {
-                    Tactics::Decided(answer) => answer,
-                    Tactics::Open(moves) => {
-                        self.try_moves(board, &relevant, goal, moves, key.digest())?
-                    }
+                    Decided(answer) => answer,
+                    Open(moves) => self.try_moves(board, &relevant, goal, moves, key.digest())?,
                 };
-                let known = match answer {
-                    Some(cell) => Known {
-                        lower: goal,
-                        witness: map.apply(cell),
-                        ..known
-                    },
-                    None => Known {
-                        upper: goal.previous(),
-                        ..known
-                    },
-                };
-                self.caches
-                    .negamax
-                    .put(&key, known.into(), self.meter.nodes - start);
+                self.caches.note_bounds(
+                    &key,
+                    known.with(goal, answer, map),
+                    self.meter.nodes - start,
+                );
                 Ok(answer)
             },
         )
@@ -88,8 +66,8 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     #[inline(always)]
     fn try_moves(
         &mut self,
-        board: &Board<'a, S, C, L>,
-        relevant: &Board<'a, S, C, L>,
+        board: &Board<S, C, L>,
+        relevant: &Board<S, C, L>,
         goal: Score,
         moves: Bits<C>,
         node: u64,
@@ -120,104 +98,39 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     #[inline(always)]
     fn consult_aids(
         &mut self,
-        board: &Board<'a, S, C, L>,
+        board: &Board<S, C, L>,
         goal: Score,
         plies: usize,
         moves: Bits<C>,
     ) -> Result<Tactics<C>, Halted> {
-        if !board.geometry.rules.stones_only_help() {
-            return Ok(Tactics::Open(moves));
-        }
-        if goal.is_win() {
-            if board.lacks_potential() {
-                return Ok(Tactics::Decided(None));
-            } else if self.force(board, plies).is_some() {
-                return Ok(Tactics::Decided(self.forcing.reversed.last().copied()));
-            }
-            let held = match knob(60, 0) {
-                0 => self.pair(board, Bits::EMPTY),
-                n => self.hold(
-                    board.one_sided(),
-                    Effort {
-                        width: knob(61, 1) as u32,
-                        last_node: self.meter.nodes + n,
-                        depth: 9,
-                    },
-                    Bits::EMPTY,
-                )?,
-            };
-            Ok(if held.is_some() {
-                Tactics::Decided(None)
+        if !self.geometry.rules.stones_only_help() {
+            Ok(Open(moves))
+        } else if goal.is_win() && board.lacks_potential() {
+            Ok(Decided(None))
+        } else if self.force(board, plies).is_some() {
+            Ok(Decided(self.forcing.first_move()))
+        } else if goal.is_win() {
+            Ok(if self.is_held(board)? {
+                Decided(None)
             } else {
-                Tactics::Open(moves)
+                Open(moves)
             })
         } else {
-            if knob(62, 1) == 1 && self.force(board, usize::MAX).is_some() {
-                return Ok(Tactics::Decided(self.forcing.reversed.last().copied()));
-            }
             // If passing would lose to a forcing sequence, so does every move outside its zone.
             let zone = self.force(&board.passed(), plies - 1);
-            Ok(Tactics::Open(
+            Ok(Open(
                 zone.map_or(moves, |zone| moves & self.zone_or_all(zone)),
             ))
         }
     }
-}
 
-impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
-    /// Whether the side that needs a win for this goal is plainly without one. Exact under all
-    /// rules: a win needs a line, the winner's or under misère the loser's.
+    /// Whether a brief Maker-Breaker search shows that the side to move cannot win.
     #[inline(always)]
-    fn is_out_of_reach(&self, goal: Score) -> bool {
-        let rules = self.geometry.rules;
-        let needed = if goal.is_win() != rules.misere {
-            self.my_lines
-        } else {
-            self.their_lines
+    pub fn is_held(&mut self, board: &Board<S, C, L>) -> Result<bool, Halted> {
+        let effort = match self.geometry.techniques.breaker {
+            true => Effort::brief(self.meter.nodes),
+            false => Effort::GLANCE,
         };
-        needed.is_empty()
-            || (rules.gravity && !rules.misere && goal.is_win() && self.is_followed_up())
-    }
-}
-
-/// Proven bounds on a position's score, and a move that reaches the lower one.
-#[derive(Clone, Copy)]
-struct Known {
-    lower: Score,
-    upper: Score,
-    witness: Cell,
-}
-
-impl Known {
-    const NOTHING: Known = Known {
-        lower: Score(-Score::MAX.0),
-        upper: Score::MAX,
-        witness: Cell::new(0),
-    };
-}
-
-/// Eleven bits for each score, and the rest for the cell.
-impl From<Known> for Entry<0> {
-    #[inline(always)]
-    fn from(known: Known) -> Entry<0> {
-        let pack = |score: Score| (score.0 + Score::MAX.0) as u32;
-        let data =
-            pack(known.lower) | pack(known.upper) << 11 | (known.witness.index() as u32) << 22;
-        Entry {
-            data,
-            set: Bits::EMPTY,
-        }
-    }
-}
-
-impl From<Entry<0>> for Known {
-    #[inline(always)]
-    fn from(Entry { data, .. }: Entry<0>) -> Known {
-        let unpack = |bits: u32| Score((bits & 0x7ff) as i16 - Score::MAX.0);
-        Known {
-            lower: unpack(data),
-            upper: unpack(data >> 11),
-            witness: Cell::new(data as usize >> 22),
-        }
+        Ok(self.hold(&board.one_sided(), effort)?.zone().is_some())
     }
 }

@@ -1,12 +1,18 @@
 //! The order in which moves are tried. It changes how long a search takes, never its answer.
 
 use super::board::Board;
-use super::knob;
 use super::lanes::Lanes;
 use crate::game::{Bits, Cell};
 
 /// What a live line is worth to a move on it, by its gap: 2, 3, 4, and wider.
 pub(super) type Weights = [u32; 4];
+
+// The weights of my lines and then of theirs, tuned by node counts on several boards.
+const ATTACKING: [Weights; 2] = [[16, 8, 4, 2], [8, 4, 2, 1]];
+const DEFENDING: [Weights; 2] = [[32, 8, 4, 1], [16, 8, 4, 2]];
+const UNDER_GRAVITY: [Weights; 2] = [[64, 8, 4, 1], [4, 4, 2, 1]];
+/// Each line as the Erdős–Selfridge bound weighs it.
+pub(super) const HALVING: Weights = [8, 4, 2, 1];
 
 /// Moves that come out best first.
 pub(super) struct Moves<const C: usize> {
@@ -31,6 +37,11 @@ impl<const C: usize> Moves<C> {
             moves.len += 1;
         }
         moves
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     /// Puts a move back, to come out after all that have not been put off.
@@ -64,25 +75,25 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     pub fn ordered(&self, cells: Bits<C>, attacking: bool) -> Moves<C> {
         let rules = self.geometry.rules;
         if rules.misere {
-            let weight = self.weigher([8, 4, 2, 1], [8, 4, 2, 1]);
+            // The move that commits to least is the safest.
+            let weight = self.weigher([HALVING; 2]);
             return Moves::by(
                 cells,
                 #[inline(always)]
                 |cell| (1 << 16) - weight(cell),
             );
         }
-        let w = |i: usize, d: [u32; 4]| std::array::from_fn(|j| knob(i + j, d[j] as u64) as u32);
-        let (mine, theirs) = match (rules.gravity, attacking) {
-            (true, _) => (w(0, [32, 8, 2, 1]), w(4, [8, 4, 2, 1])),
-            (false, true) => (w(8, [16, 8, 4, 2]), w(12, [8, 4, 2, 1])),
-            (false, false) => (w(16, [8, 4, 2, 1]), w(20, [16, 8, 4, 2])),
+        let weights = match (rules.gravity, attacking) {
+            (true, _) => UNDER_GRAVITY,
+            (false, true) => ATTACKING,
+            (false, false) => DEFENDING,
         };
-        Moves::by(cells, self.weigher(mine, theirs))
+        Moves::by(cells, self.weigher(weights))
     }
 
     /// A function that sums the weights of the live lines through a cell.
     #[inline(always)]
-    pub fn weigher(&self, mine: Weights, theirs: Weights) -> impl Fn(Cell) -> u32 {
+    pub fn weigher(&self, [mine, theirs]: [Weights; 2]) -> impl Fn(Cell) -> u32 {
         let (my_weight, their_weight) = (self.my_weigher(mine), self.passed().my_weigher(theirs));
         #[inline(always)]
         move |cell| my_weight(cell) + their_weight(cell)

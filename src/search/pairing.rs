@@ -7,15 +7,42 @@
 //! cell of a pair, the defender takes the other. The defender must be free to take any cell and
 //! unharmed by doing so, so this holds neither under gravity nor under misère.
 //!
-//! The search for one is greedy with a little backtracking, so finding none proves nothing.
+//! The search for one is greedy, so finding none proves nothing. After a near miss it starts again
+//! with the lines that were left over, which finds more pairings than backtracking does.
 
 use super::board::Board;
-use super::knob;
 use super::lanes::Lanes;
 use crate::game::{Bits, Cell};
 
 /// Of a long line's cells, only this many are considered for its pair.
 const CELLS_CONSIDERED: usize = 8;
+
+/// Attempts are repeated this often, while they miss by a single line.
+const ATTEMPTS: usize = 3;
+/// An attempt that is this far off is not worth finishing.
+const MOST_LEFT_OVER: usize = 24;
+
+/// The outcome of a search for a defence that stops every line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Defence<const C: usize> {
+    /// It uses these cells, its *zone*.
+    Found(Bits<C>),
+    /// The best attempt at a pairing left this many lines over.
+    Short(u32),
+}
+
+impl<const C: usize> Defence<C> {
+    /// No attempt at a pairing is worth making.
+    pub const HOPELESS: Self = Defence::Short(64);
+
+    #[inline(always)]
+    pub fn zone(self) -> Option<Bits<C>> {
+        match self {
+            Defence::Found(zone) => Some(zone),
+            Defence::Short(_) => None,
+        }
+    }
+}
 
 /// A search for a pairing.
 #[derive(Default)]
@@ -27,114 +54,121 @@ pub(super) struct Pairing {
 }
 
 impl Pairing {
-    /// The cells of a pairing against the side to move. It prefers to leave out the cells in `spare`.
-    #[inline(always)]
+    /// Looks for a pairing against the side to move.
     pub fn find<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,
-        spare: Bits<C>,
-    ) -> Option<Bits<C>> {
-        self.pairs.clear();
-        self.steps = 0;
-        let possible = board.geometry.techniques.pairing && board.my_lines_within(1).is_empty();
-        (possible && self.extend(board, spare, knob(24, 2) as u32))
-            .then(|| self.pairs.as_flattened().iter().copied().collect())
-    }
-
-    /// Covers the lines that are left, departing from the greedy choice at most `detours` times. A
-    /// paired cell may fall to the attacker, so it is counted as his on every other line.
-    fn extend<S: Lanes, const C: usize, const L: usize>(
-        &mut self,
-        board: &Board<S, C, L>,
-        spare: Bits<C>,
-        detours: u32,
-    ) -> bool {
+    ) -> Defence<C> {
         board.geometry.lanes.enabled(
             #[inline(always)]
             || {
-                let (mut board, start) = (*board, self.pairs.len());
-                while !board.my_lines.is_empty() {
-                    self.steps += 1;
-                    let [Some(best), second] = best_pairs(&board, spare) else {
-                        self.pairs.truncate(start);
-                        return false;
-                    };
-                    let mut choice = best;
-                    if let Some(second) = second.filter(|_| {
-                        detours > 0 && self.steps < knob(25, 40) + board.free.len() as u64
-                    }) {
-                        self.pairs.push(best);
-                        if self.extend(&board.paired(best), spare, detours) {
-                            return true;
-                        }
-                        self.pairs.pop();
-                        if self.steps >= knob(25, 40) + board.free.len() as u64 {
-                            self.pairs.truncate(start);
-                            return false;
-                        }
-                        choice = second;
-                    }
-                    self.pairs.push(choice);
-                    board = board.paired(choice);
+                self.steps = 0;
+                if !board.geometry.techniques.pairing || !board.my_lines_within(1).is_empty() {
+                    return Defence::HOPELESS;
                 }
-                true
+                let (mut latest, mut earlier, mut shortfall) = (Bits::EMPTY, Bits::EMPTY, u32::MAX);
+                for _ in 0..ATTEMPTS {
+                    latest = self.attempt(*board, latest, earlier);
+                    earlier |= latest;
+                    shortfall = shortfall.min(latest.len() as u32);
+                    if shortfall == 0 {
+                        return Defence::Found(self.pairs.as_flattened().iter().copied().collect());
+                    } else if shortfall > 1 {
+                        break;
+                    }
+                }
+                Defence::Short(shortfall)
             },
         )
     }
-}
 
-/// The two best pairs in the line with the fewest free cells: many lines shared, few merely touched.
-#[inline(always)]
-fn best_pairs<S: Lanes, const C: usize, const L: usize>(
-    board: &Board<S, C, L>,
-    spare: Bits<C>,
-) -> [Option<[Cell; 2]>; 2] {
-    let [two, three, four] = [
-        board.my_lines_with_gap(2),
-        board.my_lines_with_gap(3),
-        board.my_lines_with_gap(4),
-    ];
-    let tightest = [two, three, four, board.my_lines]
-        .into_iter()
-        .find(|lines| !lines.is_empty());
-    let Some(line) = tightest.and_then(|lines| lines.indices().next()) else {
-        return [None; 2];
-    };
-
-    let mut cells = [(Cell::default(), Bits::EMPTY); CELLS_CONSIDERED];
-    let mut count = 0;
-    for cell in board.free_cells_of(line).cells().take(CELLS_CONSIDERED) {
-        cells[count] = (cell, board.lines_through(cell) & board.my_lines);
-        count += 1;
-    }
-    let mut best = [(i32::MIN, None); 2];
-    for (i, &(a, through_a)) in cells[..count].iter().enumerate() {
-        for &(b, through_b) in &cells[..i] {
-            let shared = through_a & through_b;
-            let touched = (through_a | through_b) - shared;
-            let merit = knob(26, 16) as i32 * shared.len() as i32
-                - knob(27, 4) as i32 * touched.len() as i32
-                - knob(28, 6) as i32 * (touched & three).len() as i32
-                - knob(29, 2) as i32 * (touched & four).len() as i32
-                - knob(30, 1) as i32 * (i32::from(spare.has(a)) + i32::from(spare.has(b)));
-            if !touched.meets(two) && merit > best[1].0 {
-                best[1] = (merit, Some([b, a]));
-                if merit > best[0].0 {
-                    best.swap(0, 1);
+    /// Pairs the lines one by one, the hardest first, and returns those that it had to leave over.
+    /// `latest` are those that the last attempt left over, and `earlier` those that any did.
+    #[inline(always)]
+    fn attempt<S: Lanes, const C: usize, const L: usize>(
+        &mut self,
+        mut board: Board<S, C, L>,
+        latest: Bits<L>,
+        earlier: Bits<L>,
+    ) -> Bits<L> {
+        self.pairs.clear();
+        let mut left_over = Bits::EMPTY;
+        loop {
+            let by_gap @ [two, three, four] = [
+                board.my_lines_with_gap(2),
+                board.my_lines_with_gap(3),
+                board.my_lines_with_gap(4),
+            ];
+            let all = board.my_lines;
+            let by_urgency = [
+                two,
+                latest & all,
+                earlier & three,
+                earlier & all,
+                three,
+                four,
+                all,
+            ];
+            let Some(line) = by_urgency
+                .into_iter()
+                .find_map(|lines| lines.indices().next())
+            else {
+                return left_over;
+            };
+            self.steps += 1;
+            match board.best_pair(line, by_gap) {
+                Some(pair) => {
+                    self.pairs.push(pair);
+                    board = board.paired(pair);
+                }
+                None => {
+                    left_over.insert_index(line);
+                    board.my_lines -= left_over;
+                    if left_over.len() == MOST_LEFT_OVER {
+                        return left_over;
+                    }
                 }
             }
         }
     }
-    [best[0].1, best[1].1]
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
-    /// What is left for me once the defender has paired two cells.
+    /// What is left for me once the defender has paired two cells. Either may fall to me, so both
+    /// count as mine on the lines that the pair does not stop.
     #[inline(always)]
     pub fn paired(mut self, [a, b]: [Cell; 2]) -> Self {
         self.my_lines -= self.lines_through(a) & self.lines_through(b);
         self.take(a);
         self.take(b);
         self
+    }
+
+    /// The pair in a line that stops many lines and takes a cell from few others. It must leave
+    /// every other line two cells.
+    #[inline(always)]
+    fn best_pair(&self, line: usize, [two, three, four]: [Bits<L>; 3]) -> Option<[Cell; 2]> {
+        let mut cells = [Cell::default(); CELLS_CONSIDERED];
+        let mut best = (i32::MIN, None);
+        for (count, b) in self
+            .free_cells_of(line)
+            .cells()
+            .take(CELLS_CONSIDERED)
+            .enumerate()
+        {
+            cells[count] = b;
+            let through_b = self.lines_through(b) & self.my_lines;
+            for &a in &cells[..count] {
+                let through_a = self.lines_through(a) & self.my_lines;
+                let stopped = through_a & through_b;
+                let touched = (through_a | through_b) - stopped;
+                let harm = touched.len() + 3 * (touched & three).len() + 2 * (touched & four).len();
+                let merit = 16 * stopped.len() as i32 - harm as i32;
+                if !touched.meets(two) && merit > best.0 {
+                    best = (merit, Some([a, b]));
+                }
+            }
+        }
+        best.1
     }
 }

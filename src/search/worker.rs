@@ -1,12 +1,12 @@
 //! One thread's part in a search, and the caches that all threads share.
 
 use super::board::Board;
-use super::cache::Cache;
+use super::cache::{Cache, Growth};
 use super::crew::{Crew, Meter};
 use super::forcing::Forcing;
 use super::geometry::Geometry;
 use super::lanes::Lanes;
-use super::pairing::Pairing;
+use super::pairing::{Defence, Pairing};
 use crate::game::Bits;
 
 /// What the three searches remember.
@@ -33,12 +33,12 @@ impl<const C: usize, const L: usize> Caches<C, L> {
     }
 
     /// Grows the caches that are filling up. Old and new tables together stay within `memory`.
-    pub fn make_room(&mut self, memory: usize) {
+    pub fn make_room(&mut self, memory: usize, growth: Growth) {
         // Taking only part of what is spare leaves the other caches room to grow.
         let spare = |caches: &Self| memory.saturating_sub(caches.bytes()) / 4 * 3;
-        self.negamax.grow_if_crowded(spare(self));
-        self.breaker.grow_if_crowded(spare(self));
-        self.attack.grow_if_crowded(spare(self));
+        self.negamax.grow_if_crowded(spare(self), growth);
+        self.breaker.grow_if_crowded(spare(self), growth);
+        self.attack.grow_if_crowded(spare(self), growth);
     }
 }
 
@@ -78,8 +78,8 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
 
     /// Looks for a pairing, counting the work.
     #[inline(always)]
-    pub fn pair(&mut self, board: &Board<S, C, L>, spare: Bits<C>) -> Option<Bits<C>> {
-        let zone = self.pairing.find(board, spare);
+    pub fn pair(&mut self, board: &Board<S, C, L>) -> Defence<C> {
+        let zone = self.pairing.find(board);
         self.meter.nodes += self.pairing.steps;
         zone
     }

@@ -137,7 +137,7 @@ impl Bounds {
         self.is_exact() || self.lower > Score::DRAW || self.upper < Score::DRAW
     }
 
-    fn ask(&mut self, search: &mut Search, goal: Score, limits: Limits) -> Result<(), Halted> {
+    fn ask(&mut self, search: &mut dyn Search, goal: Score, limits: Limits) -> Result<(), Halted> {
         match search.reach(&self.position, goal, limits)? {
             Some(cell) => self.narrow(goal, Score::MAX, Some(cell)),
             None => self.narrow(-Score::MAX, goal.previous(), None),
@@ -146,9 +146,7 @@ impl Bounds {
     }
 
     /// Searches until the result is proven.
-    pub fn find_result(&mut self, search: &mut Search, limits: Limits) -> Result<(), Halted> {
-        // The side that has just moved is often the one with winning chances; refuting the other
-        // first is then wasted. But that refutation is cheap, and the reverse mistake is not.
+    pub fn find_result(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
         while !self.has_result() {
             let goal = self.upper.min(Score::ANY_WIN);
             self.ask(search, goal, limits)?;
@@ -158,7 +156,7 @@ impl Bounds {
 
     /// Searches until the distance is proven too. The shortest win not yet ruled out is tried each
     /// time, since a search's cost grows steeply with the length that it allows.
-    pub fn find_distance(&mut self, search: &mut Search, limits: Limits) -> Result<(), Halted> {
+    pub fn find_distance(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
         self.find_result(search, limits)?;
         while !self.is_exact() {
             let winning = self.lower > Score::DRAW;
@@ -173,7 +171,7 @@ impl Bounds {
     }
 
     /// Searches until a move is known that scores at least the lower bound.
-    pub fn find_witness(&mut self, search: &mut Search, limits: Limits) -> Result<(), Halted> {
+    pub fn find_witness(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
         if self.witness.is_none() && self.position.outcome().is_none() {
             self.witness = search.reach(&self.position, self.lower, limits)?;
         }

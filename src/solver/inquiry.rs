@@ -3,7 +3,8 @@
 use super::bounds::Bounds;
 use super::{Distance, MoveValue, SolveError, Value};
 use crate::game::{Cell, Position};
-use crate::search::{Halted, Limits, Search};
+use crate::proof::Proof;
+use crate::search::{Halted, Limits, Search, Unproven};
 use crate::table::Table;
 
 /// The least effort, in nodes, that [`Distance::Auto`] allows. It allows as much as the results
@@ -15,7 +16,7 @@ const CONTINUATION_NODES: u64 = 2_000;
 const FIRST_TURN_NODES: u64 = 1_000;
 
 pub(super) struct Inquiry<'a> {
-    search: &'a mut Search,
+    search: &'a mut dyn Search,
     table: Option<&'a Table>,
     limits: Limits<'a>,
     first_node: u64,
@@ -27,7 +28,7 @@ pub(super) struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     pub fn new(
-        search: &'a mut Search,
+        search: &'a mut dyn Search,
         table: Option<&'a Table>,
         limits: Limits<'a>,
         position: &Position,
@@ -61,15 +62,8 @@ impl<'a> Inquiry<'a> {
             && let Some(value) = table.lookup(&bounds.position)?
         {
             bounds.learn(value);
-            for cell in self.search.ordered_moves(&bounds.position) {
-                if let Ok(child) = bounds.position.after(cell) {
-                    let ended = child.outcome().map(|outcome| Value::exact(outcome, 0));
-                    if ended.or(table.lookup(&child)?).map(Value::one_ply_earlier) == Some(value) {
-                        bounds.witness = Some(cell);
-                        break;
-                    }
-                }
-            }
+            let moves = self.search.ordered_moves(&bounds.position);
+            bounds.witness = table.move_worth(value, &bounds.position, moves)?;
         }
         Ok(bounds)
     }
@@ -82,11 +76,18 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Answers as much as the limits allow, and says whether that was all that was asked.
-    pub fn work(&mut self, distance: Distance) -> Result<(), Halted> {
-        let results = self.settle_all(Bounds::find_result, self.limits);
-        let distances = match distance {
-            _ if results.is_err() => results,
+    pub fn find_results(&mut self) -> Result<(), Halted> {
+        self.settle_all(Bounds::find_result, self.limits)
+    }
+
+    /// The strategy behind the result, once that is found.
+    pub fn prove(&mut self) -> Result<Proof, Unproven> {
+        let outcome = self.value().result().ok_or(Halted)?;
+        self.search.prove(&self.root.position, outcome, self.limits)
+    }
+
+    pub fn find_distances(&mut self, distance: Distance) -> Result<(), Halted> {
+        match distance {
             Distance::Off => Ok(()),
             Distance::Exact => self.settle_all(Bounds::find_distance, self.limits),
             Distance::Auto => {
@@ -95,18 +96,21 @@ impl<'a> Inquiry<'a> {
                 _ = self.settle_all(Bounds::find_distance, limits);
                 Ok(())
             }
-        };
-        if self.root.has_result() {
-            self.root.find_witness(self.search, self.limits)?;
         }
-        distances
+    }
+
+    pub fn find_best_move(&mut self) -> Result<(), Halted> {
+        match self.root.has_result() {
+            true => self.root.find_witness(self.search, self.limits),
+            false => Ok(()),
+        }
     }
 
     /// Applies `settle` to the position and to each move. Under a limit they take turns of growing
     /// length, so that one hard move cannot starve the easy ones.
     fn settle_all(
         &mut self,
-        settle: fn(&mut Bounds, &mut Search, Limits) -> Result<(), Halted>,
+        settle: fn(&mut Bounds, &mut dyn Search, Limits) -> Result<(), Halted>,
         limits: Limits,
     ) -> Result<(), Halted> {
         let is_limited = limits.deadline.is_some() || limits.last_node < u64::MAX;

@@ -3,20 +3,21 @@
 mod bounds;
 mod inquiry;
 mod solution;
-mod value;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use crate::value::Value;
 use inquiry::Inquiry;
-#[allow(unused_imports)]
 pub(crate) use solution::MoveJson;
 pub use solution::{Limit, MoveValue, Solution};
-pub use value::Value;
 
-use crate::game::Position;
+use crate::container::{Destination, FileError};
+use crate::game::{Game, Position};
+use crate::proof::Proof;
 pub use crate::search::Monitor;
-use crate::search::{Limits, Resources, Search};
+use crate::search::{Checkpoint, Halted, Limits, Resources, Search, Unproven, search_of};
 use crate::table::{Table, TableError};
 
 /// How hard to look for the length of a win.
@@ -67,6 +68,15 @@ pub enum SolveError {
     /// The solver's table is damaged, or is for another game.
     #[error(transparent)]
     Table(#[from] TableError),
+    /// A proof or checkpoint cannot be written, or a checkpoint cannot be read.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The result is known, but its proof does not fit this many bytes of memory.
+    #[error("the proof does not fit the {} MiB of memory allowed", .0.div_ceil(1 << 20))]
+    ProofTooLarge(usize),
+    /// A proof was asked for, and the search refutes what the table or checkpoint says.
+    #[error("the search contradicts the saved table or checkpoint; do not trust that file")]
+    Contradicted,
 }
 
 /// Solves positions. It keeps what it learns, so reuse one for positions of the same game.
@@ -74,7 +84,8 @@ pub struct Solver {
     resources: Resources,
     monitor: Monitor,
     table: Option<Arc<Table>>,
-    search: Option<Search>,
+    checkpoint: Option<Checkpoint>,
+    search: Option<Box<dyn Search>>,
 }
 
 impl Solver {
@@ -87,6 +98,7 @@ impl Solver {
             resources: Resources::with_memory(Solver::DEFAULT_MEMORY),
             monitor: Monitor::default(),
             table: None,
+            checkpoint: None,
             search: None,
         }
     }
@@ -105,6 +117,12 @@ impl Solver {
         self
     }
 
+    #[cfg(test)]
+    pub(crate) fn techniques(mut self, techniques: crate::search::Techniques) -> Solver {
+        (self.resources.techniques, self.search) = (techniques, None);
+        self
+    }
+
     /// Reports progress to `monitor`, and stops when it is cancelled.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Solver {
@@ -119,6 +137,33 @@ impl Solver {
         self
     }
 
+    /// Makes long searches survive. The solver starts from what the file at `path` holds, if it
+    /// exists, and saves to it whenever `interval` has passed. Call [`Solver::save_checkpoint`] when
+    /// the work is done or stopped. A checkpoint serves every position of one game.
+    pub fn checkpoint(
+        mut self,
+        path: impl AsRef<Path>,
+        interval: Duration,
+    ) -> Result<Solver, FileError> {
+        (self.checkpoint, self.search) = (Some(Checkpoint::new(path.as_ref(), interval)?), None);
+        Ok(self)
+    }
+
+    /// Saves what is proven to the [checkpoint](Solver::checkpoint), if there is one.
+    pub fn save_checkpoint(&self) -> Result<(), FileError> {
+        self.search.as_ref().map_or(Ok(()), |search| search.save())
+    }
+
+    /// The solver's table, if that is a proof. One for another game is an error.
+    pub(crate) fn proof_of(&self, game: &Game) -> Result<Option<&Proof>, SolveError> {
+        Ok(self
+            .table
+            .as_deref()
+            .map(|table| table.proof_of(game))
+            .transpose()?
+            .flatten())
+    }
+
     /// Answers the default [`Question`], with no time limit.
     pub fn solve(&mut self, position: &Position) -> Result<Solution, SolveError> {
         self.ask(position, Question::default())
@@ -126,22 +171,65 @@ impl Solver {
 
     /// Answers as much of a question as its time limit and the monitor allow.
     pub fn ask(&mut self, position: &Position, question: Question) -> Result<Solution, SolveError> {
+        self.answer(position, question, None)
+    }
+
+    /// Answers a question, and saves the strategy that proves the result as a file that
+    /// [`Table::open`] reads.
+    ///
+    /// The path is checked first. If [`Solution::stopped`] is set, no file was written, and an
+    /// earlier one is untouched.
+    pub fn prove(
+        &mut self,
+        position: &Position,
+        question: Question,
+        path: impl AsRef<Path>,
+    ) -> Result<Solution, SolveError> {
+        self.answer(position, question, Some(Destination::check(path.as_ref())?))
+    }
+
+    fn answer(
+        &mut self,
+        position: &Position,
+        question: Question,
+        proof_file: Option<Destination>,
+    ) -> Result<Solution, SolveError> {
         let start = Instant::now();
         let limits = Limits {
             monitor: &self.monitor,
-            deadline: question
-                .time_limit
-                .and_then(|limit| start.checked_add(limit)),
+            deadline: (question.time_limit).and_then(|limit| start.checked_add(limit)),
             last_node: u64::MAX,
         };
-        self.search
-            .take_if(|search| search.game() != position.game());
-        let search =
-            (self.search).get_or_insert_with(|| Search::new(position.game(), self.resources));
+        let search = match &mut self.search {
+            Some(search) if search.game() == position.game() => search,
+            other => {
+                *other = None;
+                let mut search = search_of(position.game(), self.resources);
+                (self.checkpoint.iter()).try_for_each(|checkpoint| search.resume(checkpoint))?;
+                other.insert(search)
+            }
+        };
         search.focus_on(position);
-        let table = self.table.as_deref();
-        let mut inquiry = Inquiry::new(search, table, limits, position, question.all_moves)?;
-        let finished = inquiry.work(question.distance).is_ok();
+        let mut inquiry = Inquiry::new(
+            &mut **search,
+            self.table.as_deref(),
+            limits,
+            position,
+            question.all_moves,
+        )?;
+        let mut progress = inquiry.find_results();
+        progress = progress.and_then(|()| inquiry.find_distances(question.distance));
+        progress = progress.and(inquiry.find_best_move());
+        if let (Ok(()), Some(destination)) = (progress, proof_file) {
+            match inquiry.prove() {
+                Ok(proof) => proof.write(&destination)?,
+                Err(Unproven::Halted) => progress = Err(Halted),
+                Err(Unproven::TooLarge) => {
+                    return Err(SolveError::ProofTooLarge(self.resources.memory));
+                }
+                Err(Unproven::Refuted) => return Err(SolveError::Contradicted),
+            }
+        }
         let continuation = inquiry.continuation()?;
         Ok(Solution {
             position: position.clone(),
@@ -149,11 +237,12 @@ impl Solver {
             best: continuation.first().copied(),
             continuation,
             moves: question.all_moves.then(|| inquiry.move_values()),
-            stopped: match (finished, self.monitor.is_cancelled()) {
-                (true, _) => None,
-                (false, true) => Some(Limit::Cancelled),
-                (false, false) => Some(Limit::Time),
-            },
+            stopped: progress
+                .err()
+                .map(|Halted| match self.monitor.is_cancelled() {
+                    true => Limit::Cancelled,
+                    false => Limit::Time,
+                }),
             nodes: inquiry.nodes(),
             elapsed: start.elapsed(),
         })

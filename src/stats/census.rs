@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::counts::{ByOutcome, PositionCounts};
 use crate::game::{Outcome, Position};
-use crate::solver::Value;
 use crate::table::{BudgetError, Entry, Geometry, Group, Meter, Sweep, turn_at};
+use crate::value::Value;
 
 /// The positions of a ply: all of them, and up to rotation and reflection. `is_solved` says whether
 /// the sweep knows their results.

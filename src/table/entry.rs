@@ -2,7 +2,7 @@
 
 use super::pattern::MAX_STONES;
 use crate::game::{Outcome, Side};
-use crate::solver::Value;
+use crate::value::Value;
 
 /// What a position is worth to the side to move, who prefers higher entries: a loss in `n` plies
 /// is `1 + n`, a draw is 128 and a win in `n` is `255 - n`. The numbers are part of the format.

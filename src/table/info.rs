@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::game::{Game, Position, Side};
-use crate::solver::Value;
+use crate::value::Value;
 
 /// Which positions a saved file answers for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -12,6 +12,9 @@ pub enum TableKind {
     /// Every reachable position of its game.
     #[serde(rename = "table")]
     Complete,
+    /// One position's result, and the positions on the way of the strategy that proves it.
+    #[serde(rename = "proof")]
+    Proof,
 }
 
 /// A description of a saved file. It serializes as `linesum table info --json` prints it.
@@ -24,9 +27,9 @@ pub struct TableInfo {
     pub position: Position,
     /// That position's result and distance.
     pub value: Value,
-    /// How many positions the file answers for, with X first.
+    /// How many positions the file answers for, with X first; in a proof, how many have a step.
     pub positions: u64,
-    /// How many of them it stores. Symmetry gives the rest.
+    /// How many of them it stores. Symmetry gives the rest. In a proof, the steps and shields.
     pub entries: u64,
     /// The version of the file's format.
     pub format_version: u16,

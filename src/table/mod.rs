@@ -13,6 +13,7 @@ mod geometry;
 mod group;
 mod info;
 mod pattern;
+mod saved_proof;
 mod store;
 mod sweep;
 mod verify;
@@ -29,15 +30,17 @@ pub use export::{Export, ExportFormat};
 pub(crate) use geometry::Geometry;
 pub(crate) use group::Group;
 pub use info::{TableInfo, TableKind};
+use saved_proof::SavedProof;
 use store::{Cache, Store};
 pub(crate) use sweep::{Sweep, try_map};
 
 use crate::container::{Destination, FileError, Kind, Reader};
-use crate::game::{Game, Position, Side};
-use crate::solver::Value;
+use crate::game::{Cell, Game, Position, Side};
+use crate::proof::Proof;
+use crate::value::Value;
 
-/// A saved table of every position of a game. A look-up reads only the block that it needs, and
-/// threads can share one table.
+/// A saved table of every position of a game, or a saved [proof](crate::Solver::prove) of one
+/// position's result. Threads can share it.
 ///
 /// ```
 /// use linesum::{Budget, Game, Outcome, Position, Side, Table};
@@ -49,9 +52,11 @@ use crate::solver::Value;
 /// assert_eq!((value.result(), value.plies()), (Some(Outcome::Win(Side::X)), Some(5)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Table {
-    store: Store,
-    cache: Cache,
+pub struct Table(Content);
+
+enum Content {
+    Complete(Box<Store>, Cache),
+    Proof(Box<SavedProof>),
 }
 
 /// Why a table cannot be built or used.
@@ -64,6 +69,15 @@ pub enum TableError {
     /// The game is too large, or the work was stopped.
     #[error(transparent)]
     Budget(#[from] BudgetError),
+    /// A proof does not show what it claims.
+    #[error("the proof fails at {position}: {fault}")]
+    #[non_exhaustive]
+    FalseProof {
+        /// Where it fails, and the side to move there.
+        position: String,
+        /// What is wrong there.
+        fault: String,
+    },
     /// Exported rows cannot be written.
     #[error("cannot write the rows: {0}")]
     Output(io::Error),
@@ -90,41 +104,94 @@ impl Table {
         Table::open(path)
     }
 
-    /// Opens a saved table, reading only its index.
+    /// Opens a saved table or proof. Of a table it reads only the index, and a look-up then reads
+    /// the block that it needs. A proof is read whole.
     pub fn open(path: impl AsRef<Path>) -> Result<Table, TableError> {
         let file = Reader::open(path.as_ref())?;
+        if file.kind() == Kind::Proof {
+            return Ok(Table(Content::Proof(Box::new(SavedProof::new(file)?))));
+        }
         file.expect_kind(Kind::Table)?;
-        Ok(Table {
-            store: Store::new(file)?,
-            cache: Cache::within(usize::MAX),
-        })
+        Ok(Table(Content::Complete(
+            Box::new(Store::new(file)?),
+            Cache::within(usize::MAX),
+        )))
+    }
+
+    fn file(&self) -> &Reader {
+        match &self.0 {
+            Content::Complete(store, _) => &store.file,
+            Content::Proof(saved) => &saved.file,
+        }
     }
 
     /// The game that the table is for.
     pub fn game(&self) -> &Game {
-        self.store.file.game()
+        self.file().game()
     }
 
-    /// The position's result and distance, if the table holds it. Another game's is an error.
+    /// What the file shows about a position, if anything. Another game's is an error.
     ///
-    /// A complete table lacks only positions that no game reaches, which exist under gravity.
+    /// A complete table gives the result and distance. It lacks only positions that no game
+    /// reaches, which exist under gravity. A proof has no distances, and may show only that one
+    /// side cannot win.
     pub fn lookup(&self, position: &Position) -> Result<Option<Value>, TableError> {
-        self.store.file.expect_game(position.game())?;
-        let entry = self.store.entry(position, &self.cache)?;
-        Ok(entry.is_reached().then(|| entry.value(position.turn())))
+        self.file().expect_game(position.game())?;
+        Ok(match &self.0 {
+            Content::Complete(store, cache) => {
+                let entry = store.entry(position, cache)?;
+                entry.is_reached().then(|| entry.value(position.turn()))
+            }
+            Content::Proof(saved) => saved.value(position),
+        })
+    }
+
+    /// The first of `moves` that is known to secure `value`, which is the position's look-up.
+    pub(crate) fn move_worth(
+        &self,
+        value: Value,
+        position: &Position,
+        moves: Vec<Cell>,
+    ) -> Result<Option<Cell>, TableError> {
+        if let Content::Proof(saved) = &self.0 {
+            let advice = saved.proof.advise_without_history(position);
+            return Ok(advice.and_then(|advice| advice.cell.or(moves.first().copied())));
+        }
+        for cell in moves {
+            let Ok(child) = position.after(cell) else {
+                continue;
+            };
+            let ended = child.outcome().map(|outcome| Value::exact(outcome, 0));
+            if ended.or(self.lookup(&child)?).map(Value::one_ply_earlier) == Some(value) {
+                return Ok(Some(cell));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The proof, if that is what the file holds. Another game's file is an error.
+    pub(crate) fn proof_of(&self, game: &Game) -> Result<Option<&Proof>, TableError> {
+        self.file().expect_game(game)?;
+        Ok(match &self.0 {
+            Content::Complete(..) => None,
+            Content::Proof(saved) => Some(&saved.proof),
+        })
     }
 
     /// Describes the file, after checking all its checksums.
     pub fn info(&self) -> Result<TableInfo, TableError> {
-        let file = &self.store.file;
+        let (store, file) = match &self.0 {
+            Content::Complete(store, _) => (store, &store.file),
+            Content::Proof(saved) => return Ok(saved.info()),
+        };
         file.check_sums()?;
         let position = Position::empty(self.game(), Side::X);
         Ok(TableInfo {
             kind: TableKind::Complete,
             value: self.lookup(&position)?.ok_or_else(|| file.malformed(0))?,
             position,
-            positions: self.store.positions,
-            entries: self.store.entries,
+            positions: store.positions,
+            entries: store.entries,
             format_version: file.version(),
             bytes: file.file_length(),
         })
@@ -133,18 +200,26 @@ impl Table {
     /// Checks every entry against the rules and its successors, and that none is missing. The
     /// budget's monitor counts up to [`TableInfo::positions`].
     pub fn verify(&self, budget: &Budget) -> Result<(), TableError> {
-        budget.run(|meter| verify::verify(&self.store, meter))
+        budget.run(|meter| match &self.0 {
+            Content::Complete(store, _) => verify::verify(store, meter),
+            Content::Proof(saved) => saved.verify(meter),
+        })
     }
 
     /// Streams a row for each position, ply by ply, and returns how many. The budget's monitor
     /// counts up to [`TableInfo::positions`]. Work that is stopped ends with a whole row.
+    ///
+    /// A proof is written as JSON Lines whatever the format: its claim, steps and shields.
     pub fn export(
         &self,
         export: Export,
         mut out: impl io::Write,
         budget: &Budget,
     ) -> Result<u64, TableError> {
-        export::export(&self.store, export, &mut out, &budget.start())
+        match &self.0 {
+            Content::Complete(store, _) => export::export(store, export, &mut out, &budget.start()),
+            Content::Proof(saved) => saved.export(out, &budget.start()),
+        }
     }
 }
 

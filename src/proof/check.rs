@@ -1,0 +1,249 @@
+//! The checker. It shares only the rules of the game with the solver, and searches nothing.
+//!
+//! Every step is checked against the rules and the steps that it leads to. Those have more stones,
+//! so the argument cannot go in a circle. Shields are checked in [`check_shield`](super::check_shield).
+
+use super::check_shield::{check_cover, set_of};
+use super::strategy::{Aim, Proof, Situation, Step};
+use crate::game::{Cell, CellSet, Game, Position, Side, Symmetry};
+
+/// Why a proof is false.
+pub(super) type Fault = String;
+
+/// What we do about one of their moves.
+pub(super) enum Answer<'a> {
+    /// The game is over, or we can complete a line.
+    Finish,
+    Move(Cell),
+    Sequence(&'a [Cell]),
+}
+
+impl Proof {
+    /// Checks that the strategies start at the root.
+    pub(super) fn check_root(&self) -> Result<(), Fault> {
+        for (us, aim) in self.duties() {
+            if self.root.outcome().is_none() && self.root.turn() == us {
+                let opening = self.opening.ok_or("the first move is missing")?;
+                self.check_move(&self.root, opening, aim)?;
+            } else if !self.vouches_for(&self.root, us, aim) {
+                return Err(format!("nothing shows that {us} achieves the claim"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks one step, in a position in which they are to move.
+    pub(super) fn check_step(
+        &self,
+        position: &Position,
+        aim: Aim,
+        step: &Step,
+    ) -> Result<(), Fault> {
+        let (rules, them) = (position.game().rules(), position.turn());
+        let require = |holds: bool, fault: &str| holds.then_some(()).ok_or_else(|| fault.into());
+        require(position.outcome().is_none(), "the game is already over")?;
+        match step {
+            Step::Answers { .. } => position.moves().try_for_each(|cell| {
+                let name = || position.game().shape().cell_name(cell);
+                match answer(position, aim, step, cell) {
+                    None => Err(format!("the move {} has no answer", name())),
+                    Some((stand_in, Answer::Move(ours))) if stand_in == cell => {
+                        let next = position.after(cell).map_err(|error| error.to_string())?;
+                        (self.check_move(&next, ours, aim))
+                            .map_err(|fault| format!("after {}, {fault}", name()))
+                    }
+                    // A stand-in is a legal move too, so its own answer is checked in its turn.
+                    Some(_) => Ok(()),
+                }
+            }),
+            _ if aim == Aim::Win => Err("stopping their lines does not win".into()),
+            Step::Dead => {
+                let owner = if rules.misere { !them } else { them };
+                require(
+                    needs(position, owner).is_empty(),
+                    "a losing line is still open",
+                )
+            }
+            Step::Covered(cover) => {
+                require(
+                    !rules.gravity && !rules.misere,
+                    "a cover needs the ordinary rules",
+                )?;
+                let free = position.moves().collect();
+                check_cover(self, cover, free, &needs(position, them)).map(drop)
+            }
+            Step::FollowUp => {
+                require(
+                    rules.gravity && !rules.misere,
+                    "following up needs gravity and no misère",
+                )?;
+                require(
+                    position.empty_count().is_multiple_of(2),
+                    "we would run out of answers",
+                )?;
+                let playable: CellSet = position.moves().collect();
+                let is_ours = |cell| is_at_even_depth(position.game(), cell) && !playable.has(cell);
+                let is_stopped = |need: &CellSet| need.cells().any(is_ours);
+                require(
+                    needs(position, them).iter().all(is_stopped),
+                    "following up misses a line",
+                )
+            }
+        }
+    }
+
+    fn check_move(&self, position: &Position, cell: Cell, aim: Aim) -> Result<(), Fault> {
+        let name = || position.game().shape().cell_name(cell);
+        let next = position.after(cell).map_err(|error| error.to_string())?;
+        match self.vouches_for(&next, position.turn(), aim) {
+            true => Ok(()),
+            false => Err(format!("nothing shows that the answer {} is good", name())),
+        }
+    }
+
+    /// Whether a position with them to move is a good ending, or has a step.
+    fn vouches_for(&self, position: &Position, us: Side, aim: Aim) -> bool {
+        match position.outcome() {
+            Some(outcome) => aim.is_met(us, outcome),
+            None => self.find(position, aim).is_some(),
+        }
+    }
+
+    /// The step for a position with them to move, and the map that takes the position to its own.
+    pub(super) fn find<'a>(
+        &self,
+        position: &'a Position,
+        aim: Aim,
+    ) -> Option<(&Step, &'a Symmetry)> {
+        position.game().symmetries().iter().find_map(|map| {
+            let ours = map.apply_to_set(position.stones(!position.turn()));
+            let theirs = map.apply_to_set(position.stones(position.turn()));
+            Some((self.steps.get(&Situation { aim, ours, theirs })?, map))
+        })
+    }
+}
+
+/// The answer to their move, and the move that it is really for: the same one or a *stand-in*.
+///
+/// If every line of either side through their cell also passes through another, we may pretend that
+/// they played that other, and exchange the two cells from then on. A line that they complete, they
+/// then complete in the pretended game too; and one that we complete there avoids both cells.
+pub(super) fn answer<'a>(
+    position: &Position,
+    aim: Aim,
+    step: &'a Step,
+    cell: Cell,
+) -> Option<(Cell, Answer<'a>)> {
+    let direct = |cell| Some((cell, direct_answer(position, aim, step, cell)?));
+    direct(cell).or_else(|| {
+        let rules = position.game().rules();
+        let lines = [needs(position, Side::X), needs(position, Side::O)].concat();
+        let free = position
+            .moves()
+            .filter(|_| !rules.gravity && !rules.misere)
+            .collect();
+        stand_ins(cell, free, &lines).cells().find_map(direct)
+    })
+}
+
+fn direct_answer<'a>(
+    position: &Position,
+    aim: Aim,
+    step: &'a Step,
+    cell: Cell,
+) -> Option<Answer<'a>> {
+    let Step::Answers { moves, sequences } = step else {
+        return None;
+    };
+    let next = position.after(cell).ok()?;
+    if let Some(outcome) = next.outcome() {
+        aim.is_met(next.turn(), outcome).then_some(Answer::Finish)
+    } else if winning_cell(&next, next.turn()).is_some() {
+        Some(Answer::Finish)
+    } else if let Some(&[_, ours]) = moves.iter().find(|[theirs, _]| *theirs == cell) {
+        Some(Answer::Move(ours))
+    } else {
+        let sequence = sequences
+            .iter()
+            .find(|sequence| wins_by_force(next.clone(), sequence))?;
+        Some(Answer::Sequence(sequence))
+    }
+}
+
+/// Whether the side to move wins by making these threats in turn. The other side must block each,
+/// having no line of its own to complete.
+fn wins_by_force(mut position: Position, sequence: &[Cell]) -> bool {
+    let us = position.turn();
+    for &cell in sequence {
+        if position.play(cell).is_err() || winning_cell(&position, !us).is_some() {
+            return false;
+        }
+        let Some(block) = winning_cell(&position, us) else {
+            return false;
+        };
+        if position.play(block).is_err() {
+            return false;
+        } else if winning_cell(&position, us).is_some() {
+            return true;
+        }
+    }
+    false
+}
+
+/// A legal cell on which a stone of `side` would win the game.
+pub(super) fn winning_cell(position: &Position, side: Side) -> Option<Cell> {
+    let game = position.game();
+    // Only k − 1 stones of one side and an empty cell give this sum.
+    let one_short = side.sign() * (game.k() - 1) as i8;
+    if game.rules().misere
+        || position.outcome().is_some()
+        || !position.line_sums().contains(&one_short)
+    {
+        return None;
+    }
+    let is_legal = |&cell: &Cell| {
+        position.stone(cell).is_none()
+            && game
+                .support(cell)
+                .is_none_or(|below| position.stone(below).is_some())
+    };
+    let lines = game
+        .lines()
+        .zip(position.line_sums())
+        .filter(|&(_, &sum)| sum == one_short);
+    lines.flat_map(|(line, _)| line).copied().find(is_legal)
+}
+
+/// For each line that `side` can still complete in the moves that it has left, the cells it needs.
+fn needs(position: &Position, side: Side) -> Vec<CellSet> {
+    let moves = (position.empty_count() + usize::from(position.turn() == side)) / 2;
+    let lines = position.game().lines().map(set_of);
+    let open = lines.filter(|line| !line.meets(position.stones(!side)));
+    open.map(|line| line - position.stones(side))
+        .filter(|need| need.len() <= moves)
+        .collect()
+}
+
+/// The `free` cells that lie in every set that `cell` does.
+pub(super) fn stand_ins(cell: Cell, free: CellSet, sets: &[CellSet]) -> CellSet {
+    sets.iter()
+        .filter(|set| set.has(cell))
+        .fold(free, |common, &set| common & set)
+}
+
+/// Whether a cell is the top of its column, or an even number of cells below it.
+pub(super) fn is_at_even_depth(game: &Game, cell: Cell) -> bool {
+    (cell.index() / game.shape().last_stride()).is_multiple_of(2)
+}
+
+impl Situation {
+    /// The position, with `us` as the side that has just moved.
+    pub(super) fn position(&self, game: &Game, us: Side) -> Result<Position, Fault> {
+        let stone = |cell| match (self.ours.has(cell), self.theirs.has(cell)) {
+            (true, _) => Some(us),
+            (_, theirs) => theirs.then_some(!us),
+        };
+        let cells: Vec<_> = game.shape().cells().map(stone).collect();
+        Position::from_cells(game, &cells, Some(!us)).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,237 @@
+//! A proof in a file. `docs/proofs.md` gives the bytes; these types and their order are the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::strategy::{Aim, Cover, Proof, Shield, Situation, Step};
+use crate::container::{Destination, FileError, Kind, Reader};
+use crate::game::{Cell, CellSet, Outcome, Position, Shape, Side};
+
+/// A block ends once it holds this many cells, which keeps it far below the container's limit.
+const CELLS_PER_BLOCK: usize = 1 << 18;
+
+type Cells = Vec<u16>;
+type StoredCover = (Vec<[u16; 2]>, Vec<u32>);
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    x: Cells,
+    o: Cells,
+    turn: Side,
+    winner: Option<Side>,
+    opening: Option<u16>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Record {
+    Step {
+        wins: bool,
+        ours: Cells,
+        theirs: Cells,
+        step: StoredStep,
+    },
+    Shield {
+        needs: Vec<Cells>,
+        replies: Vec<(u16, StoredCover)>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredStep {
+    Answers(Vec<[u16; 2]>, Vec<Cells>),
+    Covered(StoredCover),
+    FollowUp,
+    Dead,
+}
+
+fn number(cell: Cell) -> u16 {
+    cell.index() as u16
+}
+
+fn numbers(cells: impl IntoIterator<Item = Cell>) -> Cells {
+    cells.into_iter().map(number).collect()
+}
+
+fn store_lists(lists: &[Vec<Cell>]) -> Vec<Cells> {
+    lists
+        .iter()
+        .map(|list| numbers(list.iter().copied()))
+        .collect()
+}
+
+fn store_pairs(pairs: &[[Cell; 2]]) -> Vec<[u16; 2]> {
+    pairs.iter().map(|pair| pair.map(number)).collect()
+}
+
+fn store_cover(cover: &Cover) -> StoredCover {
+    (store_pairs(&cover.pairs), cover.shields.clone())
+}
+
+fn store_step(situation: &Situation, step: &Step) -> Record {
+    Record::Step {
+        wins: situation.aim == Aim::Win,
+        ours: numbers(situation.ours.cells()),
+        theirs: numbers(situation.theirs.cells()),
+        step: match step {
+            Step::Answers { moves, sequences } => {
+                StoredStep::Answers(store_pairs(moves), store_lists(sequences))
+            }
+            Step::Covered(cover) => StoredStep::Covered(store_cover(cover)),
+            Step::FollowUp => StoredStep::FollowUp,
+            Step::Dead => StoredStep::Dead,
+        },
+    }
+}
+
+fn store_shield(shield: &Shield) -> Record {
+    Record::Shield {
+        needs: store_lists(&shield.needs),
+        replies: shield
+            .replies
+            .iter()
+            .map(|(cell, cover)| (number(*cell), store_cover(cover)))
+            .collect(),
+    }
+}
+
+impl Proof {
+    pub fn write(&self, destination: &Destination) -> Result<(), FileError> {
+        let steps = self.ordered_steps().into_iter();
+        let steps = steps.map(|(at, step)| {
+            (
+                store_step(at, step),
+                (at.ours | at.theirs).len() + step.cell_count(),
+            )
+        });
+        let shields = self
+            .shields
+            .iter()
+            .map(|shield| (store_shield(shield), shield.cell_count()));
+        let mut writer = destination.begin(Kind::Proof, self.root.game())?;
+        let (mut block, mut cells) = (Vec::new(), 0);
+        let mut records = steps.chain(shields).peekable();
+        while let Some((record, size)) = records.next() {
+            block.push(record);
+            cells += size;
+            if cells >= CELLS_PER_BLOCK || records.peek().is_none() {
+                writer.append(destination.pack(&std::mem::take(&mut block))?)?;
+                cells = 0;
+            }
+        }
+        writer.finish(&Header {
+            x: numbers(self.root.stones(Side::X).cells()),
+            o: numbers(self.root.stones(Side::O).cells()),
+            turn: self.root.turn(),
+            winner: match self.outcome {
+                Outcome::Win(side) => Some(side),
+                Outcome::Draw => None,
+            },
+            opening: self.opening.map(number),
+        })
+    }
+
+    /// Reads a whole proof. Every cell in it is on the board, but nothing more is checked.
+    pub fn read(file: &Reader) -> Result<Proof, FileError> {
+        let loader = Loader(file.game().shape());
+        let proof = loader.header(file.header()?, file);
+        let mut proof = proof.ok_or_else(|| file.damaged("its claim is malformed"))?;
+        for number in 0..file.block_count() {
+            let records: Vec<Record> = file.block(number)?;
+            proof.steps.reserve(records.len());
+            for record in records {
+                loader
+                    .record(record, &mut proof)
+                    .ok_or_else(|| file.malformed(number))?;
+            }
+        }
+        Ok(proof)
+    }
+}
+
+/// Turns numbers back into the cells of a board.
+struct Loader(Shape);
+
+impl Loader {
+    fn cell(&self, number: u16) -> Option<Cell> {
+        self.0.cell(number.into())
+    }
+
+    fn cells<T: FromIterator<Cell>>(&self, numbers: Cells) -> Option<T> {
+        numbers
+            .into_iter()
+            .map(|number| self.cell(number))
+            .collect()
+    }
+
+    fn lists(&self, lists: Vec<Cells>) -> Option<Vec<Vec<Cell>>> {
+        lists.into_iter().map(|list| self.cells(list)).collect()
+    }
+
+    fn pairs(&self, pairs: Vec<[u16; 2]>) -> Option<Vec<[Cell; 2]>> {
+        pairs
+            .into_iter()
+            .map(|[a, b]| Some([self.cell(a)?, self.cell(b)?]))
+            .collect()
+    }
+
+    fn cover(&self, (pairs, shields): StoredCover) -> Option<Cover> {
+        Some(Cover {
+            pairs: self.pairs(pairs)?,
+            shields,
+        })
+    }
+
+    /// Two sides' stones, which must not share a cell.
+    fn stones(&self, ours: Cells, theirs: Cells) -> Option<(CellSet, CellSet)> {
+        let (ours, theirs): (CellSet, _) = (self.cells(ours)?, self.cells(theirs)?);
+        (!ours.meets(theirs)).then_some((ours, theirs))
+    }
+
+    fn header(&self, header: Header, file: &Reader) -> Option<Proof> {
+        let (x, o) = self.stones(header.x, header.o)?;
+        let stone = |cell| {
+            x.has(cell)
+                .then_some(Side::X)
+                .or(o.has(cell).then_some(Side::O))
+        };
+        let cells: Vec<_> = self.0.cells().map(stone).collect();
+        let root = Position::from_cells(file.game(), &cells, Some(header.turn)).ok()?;
+        let mut proof = Proof::new(root, header.winner.map_or(Outcome::Draw, Outcome::Win));
+        if let Some(opening) = header.opening {
+            proof.opening = Some(self.cell(opening)?);
+        }
+        Some(proof)
+    }
+
+    fn record(&self, record: Record, proof: &mut Proof) -> Option<()> {
+        match record {
+            Record::Step {
+                wins,
+                ours,
+                theirs,
+                step,
+            } => {
+                let (ours, theirs) = self.stones(ours, theirs)?;
+                let step = match step {
+                    StoredStep::Answers(moves, sequences) => Step::Answers {
+                        moves: self.pairs(moves)?,
+                        sequences: self.lists(sequences)?,
+                    },
+                    StoredStep::Covered(cover) => Step::Covered(self.cover(cover)?),
+                    StoredStep::FollowUp => Step::FollowUp,
+                    StoredStep::Dead => Step::Dead,
+                };
+                let aim = if wins { Aim::Win } else { Aim::Hold };
+                proof.steps.insert(Situation { aim, ours, theirs }, step);
+            }
+            Record::Shield { needs, replies } => {
+                let reply = |(cell, cover)| Some((self.cell(cell)?, self.cover(cover)?));
+                let replies = replies.into_iter().map(reply).collect::<Option<_>>()?;
+                proof.shields.push(Shield {
+                    needs: self.lists(needs)?,
+                    replies,
+                });
+            }
+        }
+        Some(())
+    }
+}

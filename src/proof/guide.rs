@@ -1,0 +1,263 @@
+//! Playing by a proof.
+//!
+//! A proof answers some moves by pretending that others were played, and its leaves are strategies
+//! with a memory. So the guide replays the game from a position that the proof holds, and tracks
+//! which real cell each of the proof's cells stands for.
+
+use super::check::{Answer, answer, is_at_even_depth, winning_cell};
+use super::check_shield::{cells_used, set_of, shield_answer, weight_through};
+use super::strategy::{Aim, Cover, Proof, Shield, Step};
+use crate::game::{Cell, CellSet, Position, Symmetry};
+
+/// What a proof says to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Advice {
+    pub aim: Aim,
+    /// `None` where any legal move achieves the aim.
+    pub cell: Option<Cell>,
+}
+
+impl Proof {
+    /// Advice for the side to move at the end of a game, given as the position after each move. There
+    /// is some if that side has kept to the proof since the game met one of its positions.
+    pub fn advise(&self, game: &[Position]) -> Option<Advice> {
+        let now = game.last().filter(|now| now.outcome().is_none())?;
+        if let Some(cell) = winning_cell(now, now.turn()) {
+            return Some(Advice {
+                aim: Aim::Win,
+                cell: Some(cell),
+            });
+        }
+        let starts = (0..game.len()).filter(|&start| game[start].turn() != now.turn());
+        [Aim::Win, Aim::Hold].into_iter().find_map(|aim| {
+            let followed = starts
+                .clone()
+                .find_map(|start| self.follow(&game[start..], aim));
+            followed.or_else(|| self.opening_for(now, aim))
+        })
+    }
+
+    /// What the proof shows for the side that has just moved.
+    pub fn aim_after(&self, position: &Position) -> Option<Aim> {
+        [Aim::Win, Aim::Hold]
+            .into_iter()
+            .find(|&aim| self.find(position, aim).is_some())
+    }
+
+    /// Advice for a position whose history is not known: any of their stones may have come last.
+    pub fn advise_without_history(&self, position: &Position) -> Option<Advice> {
+        let (game, them) = (position.game(), !position.turn());
+        let before = |last| {
+            let stone = |cell| position.stone(cell).filter(|_| cell != last);
+            let cells: Vec<_> = game.shape().cells().map(stone).collect();
+            Position::from_cells(game, &cells, Some(them)).ok()
+        };
+        let histories = position
+            .stones(them)
+            .cells()
+            .filter_map(before)
+            .map(|before| vec![before, position.clone()]);
+        let advice = histories
+            .chain([vec![position.clone()]])
+            .filter_map(|game| self.advise(&game));
+        advice.min_by_key(|advice| advice.aim)
+    }
+
+    fn opening_for(&self, position: &Position, aim: Aim) -> Option<Advice> {
+        let stones = |p: &Position| [p.stones(p.turn()), p.stones(!p.turn())];
+        let applies = stones(position) == stones(&self.root)
+            && self.duties().contains(&(self.root.turn(), aim));
+        self.opening.filter(|_| applies).map(|cell| Advice {
+            aim,
+            cell: Some(cell),
+        })
+    }
+
+    /// Replays a game that starts with them to move and ends with us to move.
+    fn follow(&self, game: &[Position], aim: Aim) -> Option<Advice> {
+        let last_move = |i: usize| (game[i].occupied() - game[i - 1].occupied()).first();
+        let identity = Frame(game[0].game().shape().cells().collect());
+        let mut plan = self.plan_at(game[0].clone(), identity, aim)?;
+        for now in (1..game.len()).step_by(2) {
+            let wanted;
+            (wanted, plan) = self.respond(plan, aim, last_move(now)?, &game[now])?;
+            // A spare move may have taken the cell early, and then this move is spare too.
+            let cell = wanted.filter(|&cell| game[now].stone(cell).is_none());
+            if now + 1 == game.len() {
+                let aim = if matches!(plan, Plan::Forcing(_)) {
+                    Aim::Win
+                } else {
+                    aim
+                };
+                return Some(Advice { aim, cell });
+            } else if cell.is_some_and(|cell| Some(cell) != last_move(now + 1)) {
+                break;
+            }
+        }
+        None
+    }
+
+    fn plan_at(&self, imagined: Position, frame: Frame, aim: Aim) -> Option<Plan<'_>> {
+        let (step, map) = self.find(&imagined, aim)?;
+        let frame = frame.mapped(map);
+        Some(match step {
+            Step::Answers { .. } => {
+                let stone = |cell| imagined.stone(map.undo(cell));
+                let cells: Vec<_> = imagined.game().shape().cells().map(stone).collect();
+                let image = Position::from_cells(imagined.game(), &cells, Some(imagined.turn()));
+                Plan::Answering(image.ok()?, step, frame)
+            }
+            Step::Covered(cover) => Plan::Guarding(self.guards(cover, &frame)?),
+            Step::FollowUp => Plan::FollowingUp,
+            Step::Dead => Plan::Guarding(Vec::new()),
+        })
+    }
+
+    fn guards(&self, cover: &Cover, frame: &Frame) -> Option<Vec<Guard<'_>>> {
+        let pairs = cover
+            .pairs
+            .iter()
+            .map(|pair| Some(Guard::Pair(pair.map(|cell| frame.real(cell)))));
+        let shield = |&index: &u32| {
+            Some(Guard::Shield(
+                self.shields.get(index as usize)?,
+                frame.clone(),
+            ))
+        };
+        pairs.chain(cover.shields.iter().map(shield)).collect()
+    }
+
+    /// Our answer to their move, which led to `now`, and the plan after it.
+    fn respond<'a>(
+        &'a self,
+        plan: Plan<'a>,
+        aim: Aim,
+        theirs: Cell,
+        now: &Position,
+    ) -> Option<(Option<Cell>, Plan<'a>)> {
+        match plan {
+            Plan::Answering(mut imagined, step, mut frame) => {
+                let cell = frame.imagined(theirs)?;
+                let (stand_in, answer) = answer(&imagined, aim, step, cell)?;
+                frame.0.swap(cell.index(), stand_in.index());
+                imagined.play(stand_in).ok()?;
+                match answer {
+                    Answer::Finish => None,
+                    Answer::Sequence(cells) => {
+                        let rest = cells.iter().rev().map(|&cell| frame.real(cell)).collect();
+                        self.respond(Plan::Forcing(rest), aim, theirs, now)
+                    }
+                    Answer::Move(ours) => {
+                        let real = frame.real(ours);
+                        imagined.play(ours).ok()?;
+                        let plan = match imagined.outcome() {
+                            Some(_) => Plan::Guarding(Vec::new()),
+                            None => self.plan_at(imagined, frame, aim)?,
+                        };
+                        Some((Some(real), plan))
+                    }
+                }
+            }
+            Plan::Forcing(mut rest) => Some((Some(rest.pop()?), Plan::Forcing(rest))),
+            Plan::Guarding(mut guards) => {
+                let cell = self.guard(&mut guards, theirs, now)?;
+                Some((cell, Plan::Guarding(guards)))
+            }
+            Plan::FollowingUp => {
+                let even = now
+                    .moves()
+                    .filter(|&cell| is_at_even_depth(now.game(), cell));
+                let cell = even.max_by_key(|&cell| now.game().support(cell) == Some(theirs));
+                Some((cell, Plan::FollowingUp))
+            }
+        }
+    }
+
+    /// Answers within the guard that their move touches. Any move will do if it touches none.
+    fn guard<'a>(
+        &'a self,
+        guards: &mut Vec<Guard<'a>>,
+        theirs: Cell,
+        now: &Position,
+    ) -> Option<Option<Cell>> {
+        let Some(touched) = guards.iter().position(|guard| guard.cells().has(theirs)) else {
+            return Some(None);
+        };
+        match guards.swap_remove(touched) {
+            Guard::Pair([a, b]) => Some(Some(if a == theirs { b } else { a })),
+            Guard::Shield(shield, frame) if shield.replies.is_empty() => {
+                let sets = shield.sets().into_iter().map(|set| frame.real_set(set));
+                let live = sets.filter(|set| !set.meets(now.stones(now.turn())));
+                let needs: Vec<_> = live.map(|set| set - now.occupied()).collect();
+                let free = frame.real_set(shield.zone()) - now.occupied();
+                guards.push(Guard::Shield(shield, frame));
+                Some(
+                    free.cells()
+                        .max_by_key(|&cell| weight_through(cell, &needs)),
+                )
+            }
+            Guard::Shield(shield, frame) => {
+                let (cell, used) = (frame.imagined(theirs)?, cells_used(self, shield).ok()?);
+                let (map, stand_in, reply) =
+                    shield_answer(now.game(), &shield.sets(), shield.zone(), &used, cell)?;
+                let mut frame = frame.mapped(map);
+                frame.0.swap(map.apply(cell).index(), stand_in.index());
+                let (ours, cover) = &shield.replies[reply];
+                guards.extend(self.guards(cover, &frame)?);
+                Some(Some(frame.real(*ours)))
+            }
+        }
+    }
+}
+
+/// How we meet their next move.
+enum Plan<'a> {
+    /// By a step, whose own position this is.
+    Answering(Position, &'a Step, Frame),
+    /// By the next of these threats, which are real cells, last first.
+    Forcing(Vec<Cell>),
+    Guarding(Vec<Guard<'a>>),
+    FollowingUp,
+}
+
+enum Guard<'a> {
+    /// Real cells.
+    Pair([Cell; 2]),
+    Shield(&'a Shield, Frame),
+}
+
+impl Guard<'_> {
+    fn cells(&self) -> CellSet {
+        match self {
+            Guard::Pair(pair) => set_of(pair),
+            Guard::Shield(shield, frame) => frame.real_set(shield.zone()),
+        }
+    }
+}
+
+/// The real cell for each of the proof's.
+#[derive(Clone)]
+struct Frame(Vec<Cell>);
+
+impl Frame {
+    fn real(&self, cell: Cell) -> Cell {
+        self.0[cell.index()]
+    }
+
+    fn real_set(&self, set: CellSet) -> CellSet {
+        set.cells().map(|cell| self.real(cell)).collect()
+    }
+
+    fn imagined(&self, real: Cell) -> Option<Cell> {
+        self.0.iter().position(|&cell| cell == real).map(Cell::new)
+    }
+
+    /// The frame once the imagined board has been turned by `map`.
+    fn mapped(&self, map: &Symmetry) -> Frame {
+        Frame(
+            (0..self.0.len())
+                .map(|index| self.real(map.undo(Cell::new(index))))
+                .collect(),
+        )
+    }
+}

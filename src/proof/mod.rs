@@ -1,0 +1,18 @@
+//! Proofs: the strategy behind a result, saved, checked and played.
+//!
+//! Nothing here uses the search. To trust a proof is to trust `game`, [`check`] and
+//! [`check_shield`], and the loop in [`verify`] that applies them to every part.
+
+mod check;
+mod check_shield;
+mod export;
+mod file;
+mod guide;
+mod shipped;
+mod strategy;
+mod verify;
+
+pub(crate) use strategy::{Aim, Cover, Proof, Shield, Situation, Step};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,124 @@
+//! What a proof says. `docs/proofs.md` explains it at length.
+
+use rustc_hash::FxHashMap;
+
+use crate::game::{Cell, CellSet, Outcome, Position, Side};
+
+/// A claim about one position, and the strategies that make it good.
+#[derive(Clone, Debug)]
+pub(crate) struct Proof {
+    pub root: Position,
+    pub outcome: Outcome,
+    /// The first move, if the side to move has something to prove.
+    pub opening: Option<Cell>,
+    pub steps: FxHashMap<Situation, Step>,
+    pub shields: Vec<Shield>,
+}
+
+/// What a strategy achieves for its side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Aim {
+    Win,
+    /// Win or draw.
+    Hold,
+}
+
+/// A position with the opponent to move, as the strategy's side sees it. One stands for all its
+/// images under the game's symmetries, and for either colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Situation {
+    pub aim: Aim,
+    pub ours: CellSet,
+    pub theirs: CellSet,
+}
+
+/// Why the aim of a [`Situation`] is achieved.
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    /// Each move of theirs has an answer. None is listed where we can complete a line at once, or
+    /// where the move is dominated by one that has an answer.
+    Answers {
+        /// Their move and ours, which ends the game or leads to another situation.
+        moves: Vec<[Cell; 2]>,
+        /// Our moves in forcing sequences. Each answers every move after which it wins.
+        sequences: Vec<Vec<Cell>>,
+    },
+    /// We can stop every line of theirs.
+    Covered(Cover),
+    /// Under gravity, we stop every line of theirs by playing on top of their stones.
+    FollowUp,
+    /// No line that would lose us the game can still be completed.
+    Dead,
+}
+
+/// Defences on separate cells. We answer each move within the one that it touches.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cover {
+    /// They never get both cells of a pair.
+    pub pairs: Vec<[Cell; 2]>,
+    /// Indices into [`Proof::shields`].
+    pub shields: Vec<u32>,
+}
+
+/// The claim that they, moving first, never get all the cells of any of these sets.
+#[derive(Clone, Debug)]
+pub(crate) struct Shield {
+    pub needs: Vec<Vec<Cell>>,
+    /// Each is our move and a cover of the sets that it misses. It answers any move on a cell that
+    /// it does not use. With no replies the claim rests on the Erdős–Selfridge bound.
+    pub replies: Vec<(Cell, Cover)>,
+}
+
+impl Proof {
+    /// A claim with nothing behind it yet.
+    pub fn new(root: Position, outcome: Outcome) -> Proof {
+        Proof {
+            root,
+            outcome,
+            opening: None,
+            steps: FxHashMap::default(),
+            shields: Vec::new(),
+        }
+    }
+
+    /// The sides that have something to prove.
+    pub fn duties(&self) -> Vec<(Side, Aim)> {
+        match self.outcome {
+            Outcome::Win(side) => vec![(side, Aim::Win)],
+            Outcome::Draw => vec![(Side::X, Aim::Hold), (Side::O, Aim::Hold)],
+        }
+    }
+}
+
+impl Aim {
+    pub fn is_met(self, us: Side, outcome: Outcome) -> bool {
+        outcome == Outcome::Win(us) || (self == Aim::Hold && outcome == Outcome::Draw)
+    }
+}
+
+// How many cells each part names, as a measure of its size.
+
+impl Step {
+    pub fn cell_count(&self) -> usize {
+        match self {
+            Step::Answers { moves, sequences } => {
+                2 * moves.len() + sequences.iter().map(Vec::len).sum::<usize>()
+            }
+            Step::Covered(cover) => cover.cell_count(),
+            Step::FollowUp | Step::Dead => 0,
+        }
+    }
+}
+
+impl Cover {
+    fn cell_count(&self) -> usize {
+        2 * (self.pairs.len() + self.shields.len())
+    }
+}
+
+impl Shield {
+    pub fn cell_count(&self) -> usize {
+        let replies = self.replies.iter().map(|(_, cover)| 1 + cover.cell_count());
+        replies.chain(self.needs.iter().map(Vec::len)).sum()
+    }
+}

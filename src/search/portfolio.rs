@@ -1,0 +1,158 @@
+//! Which method runs when.
+//!
+//! Negamax answers every question in the end. Two specialists often answer sooner: the
+//! Maker-Breaker search that a side cannot win, and the proof-number search that it can. Nobody
+//! knows beforehand which will, so they take turns in rounds of growing length. Each resumes from
+//! its cache, which also grows between turns, so a small solve never pays for a large table. And
+//! since rounds lengthen without end, a cache that is too small slows a search but cannot stall it.
+
+use super::attack::{HOPELESS, WON};
+use super::board::Board;
+use super::breaker::Effort;
+use super::lanes::Lanes;
+use super::limits::{Halted, Limits};
+use super::potential;
+use super::runner::Runner;
+use super::score::Score;
+use super::tactics::Tactics;
+use super::worker::Worker;
+use crate::game::Cell;
+
+const FIRST_ROUND_NODES: u64 = 1_000;
+const LONGEST_ROUND_NODES: u64 = 1 << 50;
+/// How many of Breaker's replies are searched at first, and at most.
+const BREAKER_WIDTHS: [u8; 2] = [2, 3];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    Negamax,
+    Breaker { width: u8 },
+    Attack,
+}
+
+impl Method {
+    /// What to try once this method has given up.
+    fn successor(self) -> Option<Method> {
+        match self {
+            Method::Breaker { width } if width < BREAKER_WIDTHS[1] => {
+                Some(Method::Breaker { width: width + 1 })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<const C: usize, const L: usize> Runner<C, L> {
+    /// A move with which the side to move scores at least `goal`, or `None` if it has none.
+    pub fn reach<S: Lanes>(
+        &mut self,
+        board: &Board<S, C, L>,
+        goal: Score,
+        limits: Limits,
+    ) -> Result<Option<Cell>, Halted> {
+        self.nodes += 1;
+        if let Some(answer) = self.answer_without_search(board, goal) {
+            return Ok(answer);
+        }
+        let mut methods = board.methods(goal);
+        let mut round = FIRST_ROUND_NODES;
+        loop {
+            let shares: u64 = methods.iter().map(|&(_, share)| share).sum();
+            for (method, share) in std::mem::take(&mut methods) {
+                if self.nodes >= limits.last_node || limits.expired() {
+                    return Err(Halted);
+                }
+                let work = |worker: &mut Worker<S, C, L>| worker.apply(method, board, goal);
+                match self.take_turn(board.geometry, limits, round * share / shares, work) {
+                    Ok(Some(answer)) => {
+                        return Ok(answer);
+                    }
+                    Ok(None) => methods.extend(method.successor().map(|next| (next, share))),
+                    Err(Halted) => methods.push((method, share)),
+                }
+            }
+            round = (round + round / 2).min(LONGEST_ROUND_NODES);
+        }
+    }
+
+    fn answer_without_search<S: Lanes>(
+        &self,
+        board: &Board<S, C, L>,
+        goal: Score,
+    ) -> Option<Option<Cell>> {
+        let geometry = board.geometry;
+        if let Tactics::Decided(answer) = board.tactics(goal) {
+            return Some(answer);
+        }
+        // Strategy stealing: if the second player could win, the first could make any move and then
+        // use that strategy, since a spare stone never hurts. So no first move loses. This holds
+        // neither under gravity nor under misère.
+        let can_steal = geometry.techniques.stealing && geometry.rules.stones_only_help();
+        if can_steal && board.stone_count() == 0 && !goal.is_win() {
+            return Some(board.ordered(board.free, true).next());
+        }
+        let (key, map) = board.key();
+        match self.caches.recall_attack(&key, !goal.is_win()) {
+            Some((WON, cells)) if board.accepts_any_win(goal) => {
+                Some(cells.first().map(|cell| map.undo(cell)))
+            }
+            _ => self.caches.recall_bounds(&key).answer(goal, map),
+        }
+    }
+}
+
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
+    /// Whether the goal only asks if the attacker wins, however slowly.
+    fn accepts_any_win(&self, goal: Score) -> bool {
+        let attacker_moves_last = (self.free.len() % 2 == 1) == goal.is_win();
+        goal.deadline() + usize::from(!attacker_moves_last) >= self.geometry.cell_count
+    }
+
+    /// The methods that suit a question, each with its share of a round. Breaker soon gives up
+    /// where he cannot hold, so until then he gets the most.
+    fn methods(&self, goal: Score) -> Vec<(Method, u64)> {
+        let techniques = self.geometry.techniques;
+        let mut methods = vec![(Method::Negamax, 4)];
+        if self.geometry.rules.stones_only_help() && self.accepts_any_win(goal) {
+            if techniques.breaker {
+                methods.push((
+                    Method::Breaker {
+                        width: BREAKER_WIDTHS[0],
+                    },
+                    128,
+                ));
+            }
+            if techniques.attack {
+                let attacker = if goal.is_win() { *self } else { self.passed() };
+                let is_promising = attacker.potential() > 3 * potential::ONE;
+                methods.push((Method::Attack, if is_promising { 64 } else { 3 }));
+            }
+        }
+        methods
+    }
+}
+
+impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
+    /// A method's answer to the question, or `None` if it gives up.
+    fn apply(
+        &mut self,
+        method: Method,
+        board: &Board<S, C, L>,
+        goal: Score,
+    ) -> Result<Option<Option<Cell>>, Halted> {
+        let relevant = board.within(board.free.len());
+        Ok(match (method, goal.is_win()) {
+            (Method::Negamax, _) => Some(self.negamax(board, goal)?),
+            (Method::Breaker { width }, true) => {
+                let defence = self.hold(&relevant.one_sided(), Effort::of_width(width))?;
+                defence.zone().map(|_| None)
+            }
+            (Method::Breaker { width }, false) => {
+                let reply = self.reply(&relevant.passed().one_sided(), Effort::of_width(width))?;
+                reply.map(|(cell, _)| Some(cell))
+            }
+            (Method::Attack, true) => self.attack(board, HOPELESS - 1)?.1.map(Some),
+            (Method::Attack, false) => (self.defend(board, HOPELESS - 1)? == WON).then_some(None),
+        })
+    }
+}

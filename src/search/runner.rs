@@ -1,0 +1,135 @@
+//! Running workers: the threads, and the caches that grow between their turns.
+
+use std::sync::OnceLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Resources;
+use super::cache::Growth;
+use super::checkpoint::Checkpoint;
+use super::crew::Crew;
+use super::geometry::Geometry;
+use super::lanes::Lanes;
+use super::limits::{Halted, Limits};
+use super::worker::{Caches, Worker};
+
+/// Shorter turns run on one thread: waking others would cost more than they save.
+const NODES_WORTH_THREADS: u64 = 16_000;
+/// How often to see whether the caches need room.
+const NODES_BETWEEN_GROWTH: u64 = 1_000;
+/// Enough for a search 512 moves deep on the widest board. Only the part in use takes up memory.
+const STACK_BYTES: usize = 256 << 20;
+
+pub(super) struct Runner<const C: usize, const L: usize> {
+    pub caches: Caches<C, L>,
+    pub resources: Resources,
+    pub nodes: u64,
+    pub checkpoint: Option<Checkpoint>,
+    next_growth: u64,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl<const C: usize, const L: usize> Runner<C, L> {
+    pub fn new(resources: Resources) -> Self {
+        Runner {
+            caches: Caches::new(),
+            resources,
+            nodes: 0,
+            checkpoint: None,
+            next_growth: 0,
+            pool: OnceLock::new(),
+        }
+    }
+
+    /// Starts again with small, empty caches.
+    pub fn forget(&mut self) {
+        (self.caches, self.next_growth) = (Caches::new(), 0);
+    }
+
+    /// `None` if the system refuses threads. The search then runs on the caller's.
+    fn pool(&self) -> Option<&ThreadPool> {
+        let builder = || ThreadPoolBuilder::new().num_threads(self.resources.threads());
+        self.pool
+            .get_or_init(|| builder().stack_size(STACK_BYTES).build().ok())
+            .as_ref()
+    }
+
+    fn make_room(&mut self, limits: Limits) {
+        if self.nodes >= self.next_growth {
+            let growth = Growth {
+                pool: self.pool.get().and_then(Option::as_ref),
+                limits: Some(limits),
+            };
+            self.caches.make_room(self.resources.memory, growth);
+            self.next_growth = self.nodes + NODES_BETWEEN_GROWTH;
+        }
+    }
+
+    /// Does `work` on one thread.
+    pub fn alone<S: Lanes, T: Send>(
+        &mut self,
+        geometry: &Geometry<S, C, L>,
+        limits: Limits,
+        work: impl FnOnce(&mut Worker<S, C, L>) -> Result<T, Halted> + Send,
+    ) -> Result<T, Halted> {
+        self.make_room(limits);
+        let crew = Crew::new(limits, self.nodes, 1);
+        let work = || work(&mut Worker::new(geometry, &self.caches, &crew));
+        // Only the pool's stacks are known to be deep enough for a wide board.
+        let outcome = match (C > 2).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        };
+        self.nodes = crew.nodes();
+        outcome
+    }
+
+    /// Does `work` for about `nodes` nodes, on every thread if that is long enough to pay. The first
+    /// thread to finish ends the turn; of those that finish together, any with a result speaks for all.
+    pub fn take_turn<S: Lanes, T: Send>(
+        &mut self,
+        geometry: &Geometry<S, C, L>,
+        limits: Limits,
+        nodes: u64,
+        work: impl Fn(&mut Worker<S, C, L>) -> Result<Option<T>, Halted> + Sync,
+    ) -> Result<Option<T>, Halted> {
+        let last_node = limits.last_node.min(self.nodes.saturating_add(nodes));
+        let limits = Limits {
+            last_node,
+            ..limits
+        };
+        let threads = if nodes < NODES_WORTH_THREADS {
+            1
+        } else {
+            self.resources.threads()
+        };
+        let is_plain = threads == 1 && self.checkpoint.is_none();
+        if is_plain || self.pool().is_none() {
+            return self.alone(geometry, limits, &work);
+        }
+        self.make_room(limits);
+        let crew = Crew::new(limits, self.nodes, threads);
+        let labour = || {
+            let mut worker = Worker::new(geometry, &self.caches, &crew);
+            loop {
+                match work(&mut worker) {
+                    // Another thread finished the move that this one was searching.
+                    Err(Halted) if !crew.must_stop() => {}
+                    outcome => return outcome.inspect(|_| crew.dismiss()).ok(),
+                }
+            }
+        };
+        let run = || {
+            let outcomes = self
+                .pool()?
+                .broadcast(|thread| (thread.index() < threads).then(labour)?);
+            outcomes.into_iter().flatten().max_by_key(Option::is_some)
+        };
+        let outcome = match &self.checkpoint {
+            Some(checkpoint) => checkpoint.keep_during(run, &geometry.game, &self.caches),
+            None => run(),
+        };
+        self.nodes = crew.nodes();
+        outcome.ok_or(Halted)
+    }
+}

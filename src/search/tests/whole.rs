@@ -1,0 +1,185 @@
+//! The search as a whole: at each width, on many threads, with tiny caches, and without its aids.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::{SWITCHES, all_but, quiet_position};
+use crate::game::{Outcome, Position, Side};
+use crate::search::Techniques;
+use crate::testing::{Minimax, game, random_game, random_position};
+use crate::{Distance, FileError, Limit, Monitor, Question, SolveError, Solver, Value};
+
+fn exact() -> Question {
+    Question::default().distance(Distance::Exact)
+}
+
+fn result_only() -> Question {
+    Question::default().distance(Distance::Off)
+}
+
+fn empty(board: &str, k: usize, rules: &str) -> Position {
+    Position::empty(&game(board, k, rules), Side::X)
+}
+
+#[test]
+fn every_choice_of_techniques_matches_minimax() {
+    let mut rng = Rng::with_seed(3);
+    let choices = SWITCHES.map(|(_, switch)| all_but(switch));
+    for _ in 0..150 {
+        let game = random_game(&mut rng, 30);
+        let position = quiet_position(&mut rng, &game, 9);
+        if position.empty_count() <= 10 {
+            let (outcome, plies) = Minimax::default().solve(&position);
+            for techniques in choices.into_iter().chain([Techniques::every(false)]) {
+                let solution = Solver::new().techniques(techniques).ask(&position, exact());
+                assert_eq!(
+                    solution.unwrap().value,
+                    Value::exact(outcome, plies),
+                    "{position:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn wide_boards_match_minimax() {
+    let mut rng = Rng::with_seed(4);
+    for (board, k, rules) in [
+        ("9x9", 5, ""),
+        ("12x9", 6, "gravity"),
+        ("15x15", 6, ""),
+        ("14x14", 7, "misere"),
+        ("22x22", 8, "torus"),
+        ("7x7x7", 7, ""),
+    ] {
+        let game = game(board, k, rules);
+        let positions = std::iter::repeat_with(|| random_position(&mut rng, &game, 7));
+        for position in positions
+            .filter(|position| position.empty_count() <= 8)
+            .take(3)
+        {
+            let (outcome, plies) = Minimax::default().solve(&position);
+            let solution = Solver::new().ask(&position, exact()).unwrap();
+            assert_eq!(solution.value, Value::exact(outcome, plies), "{position:?}");
+        }
+    }
+}
+
+#[test]
+fn middlegames_match_the_bare_negamax() {
+    assert!(
+        super::measure::compare_with_bare_negamax(5, 300, 16)
+            .iter()
+            .all(|&count| count > 10)
+    );
+}
+
+#[test]
+fn vector_and_portable_paths_visit_the_same_nodes() {
+    let portable = Techniques {
+        vectors: false,
+        ..Techniques::ALL
+    };
+    for (board, k, rules) in [
+        ("5x5", 4, ""),
+        ("6x6", 4, ""),
+        ("8x6", 5, ""),
+        ("9x9", 4, ""),
+        ("13x13", 4, ""),
+        ("5x4", 4, "gravity"),
+        ("4x4", 3, "misere"),
+    ] {
+        let [with, without] = [Techniques::ALL, portable].map(|techniques| {
+            let mut solver = Solver::new().threads(1).techniques(techniques);
+            let solution = solver.ask(&empty(board, k, rules), result_only()).unwrap();
+            (solution.value, solution.continuation, solution.nodes)
+        });
+        assert_eq!(with, without, "{board}");
+    }
+}
+
+#[test]
+fn threads_that_contend_for_a_tiny_table_agree_with_one_thread() {
+    for (board, k, rules) in [
+        ("7x4", 4, ""),
+        ("7x7", 5, ""),
+        ("6x5", 4, ""),
+        ("5x4", 4, "gravity"),
+        ("4x4", 3, "misere"),
+    ] {
+        let position = empty(board, k, rules);
+        let alone = Solver::new().threads(1).ask(&position, exact()).unwrap();
+        let crowd = Solver::new()
+            .threads(8)
+            .memory(64 << 10)
+            .ask(&position, exact())
+            .unwrap();
+        assert_eq!(crowd.value, alone.value, "{board}");
+    }
+}
+
+#[test]
+fn a_search_with_no_memory_still_ends() {
+    let solution = Solver::new()
+        .memory(0)
+        .ask(&empty("4x4", 3, ""), exact())
+        .unwrap();
+    assert_eq!(solution.value, Value::exact(Outcome::Win(Side::X), 5));
+}
+
+#[test]
+fn a_stopped_search_says_unknown_and_poisons_nothing() {
+    let monitor = Monitor::default();
+    monitor.cancel();
+    let gomoku = empty("15x15", 5, "");
+    let solution = Solver::new().monitor(monitor).solve(&gomoku).unwrap();
+    assert_eq!(
+        (solution.value.result(), solution.best, solution.stopped),
+        (None, None, Some(Limit::Cancelled))
+    );
+
+    let (position, mut solver) = (empty("7x4", 4, ""), Solver::new());
+    let limits = (0..).map(|step| Duration::from_micros(200 * step));
+    let mut attempts =
+        limits.map(|limit| solver.ask(&position, exact().time_limit(limit)).unwrap());
+    assert_eq!(attempts.next().unwrap().stopped, Some(Limit::Time));
+    assert_eq!(
+        attempts.find_map(|solution| solution.value.result()),
+        Some(Outcome::Draw)
+    );
+}
+
+#[test]
+fn a_checkpoint_spares_the_next_solver_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    for (board, k, rules) in [
+        ("7x4", 4, ""),
+        ("7x7", 5, ""),
+        ("9x9", 4, ""),
+        ("5x4", 4, "gravity"),
+    ] {
+        let path = folder.path().join(board);
+        let [first, second] = [(); 2].map(|()| {
+            let mut solver = Solver::new().checkpoint(&path, Duration::MAX).unwrap();
+            let solution = solver.ask(&empty(board, k, rules), result_only()).unwrap();
+            solver.save_checkpoint().unwrap();
+            solution
+        });
+        assert_eq!(second.value, first.value);
+        assert!(
+            second.nodes < first.nodes.min(10_000),
+            "{board}: {} nodes",
+            second.nodes
+        );
+    }
+    let mut solver = Solver::new()
+        .checkpoint(folder.path().join("7x4"), Duration::MAX)
+        .unwrap();
+    let refusal = solver.solve(&empty("7x4", 3, ""));
+    assert!(matches!(
+        refusal,
+        Err(SolveError::File(FileError::OtherGame { .. }))
+    ));
+}
