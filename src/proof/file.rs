@@ -1,13 +1,14 @@
 //! A proof in a file. `docs/proofs.md` gives the bytes; these types and their order are the format.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::strategy::{Aim, Cover, Proof, Shield, Situation, Step};
 use crate::container::{Destination, FileError, Kind, Reader};
 use crate::game::{Cell, CellSet, Outcome, Position, Shape, Side};
 
-/// A block ends once it holds this many cells, which keeps it far below the container's limit.
-const CELLS_PER_BLOCK: usize = 1 << 18;
+/// A block ends once it holds this many cells, so that threads can share the packing.
+const CELLS_PER_BLOCK: usize = 1 << 14;
 
 type Cells = Vec<u16>;
 type StoredCover = (Vec<[u16; 2]>, Vec<u32>);
@@ -93,30 +94,38 @@ fn store_shield(shield: &Shield) -> Record {
     }
 }
 
+/// Cuts `parts` into runs of about [`CELLS_PER_BLOCK`] cells.
+fn blocks<T>(parts: &[T], cell_count: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut cells = 0;
+    let ends_block = |part: &T| {
+        cells = if cells >= CELLS_PER_BLOCK { 0 } else { cells } + cell_count(part);
+        cells >= CELLS_PER_BLOCK
+    };
+    parts.split_inclusive(ends_block).collect()
+}
+
 impl Proof {
     pub fn write(&self, destination: &Destination) -> Result<(), FileError> {
-        let steps = self.ordered_steps().into_iter();
-        let steps = steps.map(|(at, step)| {
-            (
-                store_step(at, step),
-                (at.ours | at.theirs).len() + step.cell_count(),
-            )
+        let steps = self.ordered_steps();
+        let step_blocks = blocks(&steps, |(at, step)| {
+            (at.ours | at.theirs).len() + step.cell_count()
         });
-        let shields = self
-            .shields
-            .iter()
-            .map(|shield| (store_shield(shield), shield.cell_count()));
+        let step_blocks = step_blocks.par_iter().map(|steps| {
+            steps
+                .iter()
+                .map(|(at, step)| store_step(at, step))
+                .collect()
+        });
+        let shield_blocks = blocks(&self.shields, Shield::cell_count);
+        let shield_blocks = shield_blocks
+            .par_iter()
+            .map(|shields| shields.iter().map(store_shield).collect());
+        let pack = |records: Vec<Record>| destination.pack(&records);
+        let packed: Vec<_> = step_blocks.chain(shield_blocks).map(pack).collect();
         let mut writer = destination.begin(Kind::Proof, self.root.game())?;
-        let (mut block, mut cells) = (Vec::new(), 0);
-        let mut records = steps.chain(shields).peekable();
-        while let Some((record, size)) = records.next() {
-            block.push(record);
-            cells += size;
-            if cells >= CELLS_PER_BLOCK || records.peek().is_none() {
-                writer.append(destination.pack(&std::mem::take(&mut block))?)?;
-                cells = 0;
-            }
-        }
+        packed
+            .into_iter()
+            .try_for_each(|block| writer.append(block?))?;
         writer.finish(&Header {
             x: numbers(self.root.stones(Side::X).cells()),
             o: numbers(self.root.stones(Side::O).cells()),

@@ -57,11 +57,14 @@ impl Proof {
     /// The steps, those with the fewest stones first.
     pub(super) fn ordered_steps(&self) -> Vec<(&Situation, &Step)> {
         let mut steps: Vec<_> = self.steps.iter().collect();
-        steps.sort_by_cached_key(|&(situation, _)| {
+        steps.par_sort_by_cached_key(|&(at, _)| {
+            // The first words nearly always decide, and spare a visit to the situation itself.
             (
-                situation.aim,
-                (situation.ours | situation.theirs).len(),
-                situation,
+                at.aim,
+                (at.ours | at.theirs).len(),
+                at.ours.0[0],
+                at.theirs.0[0],
+                at,
             )
         });
         steps

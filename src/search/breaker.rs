@@ -115,7 +115,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         let mut width = effort.width;
         if width > 0 && defence.zone().is_none() {
             let reply = |worker: &mut Self, next: &Board<S, C, L>, effort| {
-                Ok(worker.reply(next, effort)?.map(|(_, zone)| zone))
+                Ok::<_, Halted>(worker.reply(next, effort)?.map(|(_, zone)| zone))
             };
             if self.force(board, usize::MAX).is_some() {
                 width = u8::MAX;
@@ -142,12 +142,12 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
 
     /// The zone of a defence against each of Maker's moves. `reply` gives the zone after one of them.
     #[inline(always)]
-    pub fn answer_every_move(
+    pub fn answer_every_move<E>(
         &mut self,
         board: &Board<S, C, L>,
         effort: Effort,
-        mut reply: impl FnMut(&mut Self, &Board<S, C, L>, Effort) -> Result<Option<Bits<C>>, Halted>,
-    ) -> Result<Option<Bits<C>>, Halted> {
+        mut reply: impl FnMut(&mut Self, &Board<S, C, L>, Effort) -> Result<Option<Bits<C>>, E>,
+    ) -> Result<Option<Bits<C>>, E> {
         let uses_zones = board.geometry.techniques.zones;
         let distinct = if effort.depth < SYMMETRIC_DEPTH {
             board.distinct_moves()

@@ -3,7 +3,7 @@
 use super::Resources;
 use super::board::Board;
 use super::checkpoint::Checkpoint;
-use super::extract::{Extractor, Unproven};
+use super::extract::Unproven;
 use super::geometry::Geometry;
 use super::lanes::Lanes;
 use super::limits::{Halted, Limits};
@@ -46,6 +46,9 @@ pub(crate) trait Search: Send + Sync {
         outcome: Outcome,
         limits: Limits,
     ) -> Result<Proof, Unproven>;
+
+    /// Does `work` where its parallel iterators use the search's threads.
+    fn in_pool(&self, work: &mut (dyn FnMut() + Send));
 
     /// Takes in what the checkpoint holds, and saves to it at intervals from then on.
     fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), FileError>;
@@ -112,13 +115,11 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
         outcome: Outcome,
         limits: Limits,
     ) -> Result<Proof, Unproven> {
-        Extractor::new(
-            &self.geometry,
-            &mut self.runner,
-            limits,
-            Proof::new(position.clone(), outcome),
-        )
-        .run()
+        self.runner.prove(&self.geometry, position, outcome, limits)
+    }
+
+    fn in_pool(&self, work: &mut (dyn FnMut() + Send)) {
+        self.runner.in_pool(work);
     }
 
     fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), FileError> {

@@ -2,11 +2,14 @@
 //!
 //! The search keeps only its conclusions, so the strategy is found by walking the game again and
 //! asking for a good move at each turn. Nearly every answer is in a cache; one that is not is
-//! searched for afresh, so a small cache makes this slower and no less complete.
+//! searched for afresh, so a small cache makes this slower and no less complete. Threads share the
+//! walk as they share a search.
 
+use super::attack::HOPELESS;
 use super::board::Board;
 use super::breaker::Effort;
-use super::extract_covers::Covers;
+use super::crew::claim_on;
+use super::draft::Draft;
 use super::geometry::Geometry;
 use super::lanes::Lanes;
 use super::limits::{Halted, Limits};
@@ -14,12 +17,8 @@ use super::runner::Runner;
 use super::score::Score;
 use super::tactics::Tactics;
 use super::worker::Worker;
-use crate::game::{Bits, Cell, Symmetry};
-use crate::proof::{Aim, Cover, Proof, Situation, Step};
-
-/// Roughly what a step takes in memory, and what each cell that it names adds.
-const STEP_BYTES: usize = 500;
-pub(super) const CELL_BYTES: usize = 12;
+use crate::game::{Bits, Cell, Outcome, Position};
+use crate::proof::{Aim, Proof, Step};
 
 /// Why there is no proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,125 +36,6 @@ impl From<Halted> for Unproven {
     }
 }
 
-pub(super) struct Extractor<'a, S, const C: usize, const L: usize> {
-    geometry: &'a Geometry<S, C, L>,
-    runner: &'a mut Runner<C, L>,
-    limits: Limits<'a>,
-    proof: Proof,
-    covers: Covers<C, L>,
-    /// Positions with the opponent to move that may still need a step: the mover's stones first.
-    pending: Vec<(Aim, Bits<C>, Bits<C>)>,
-    bytes: usize,
-}
-
-/// What is known of a position before any search for our moves.
-enum Outline<const C: usize> {
-    Done(Step),
-    /// Forcing sequences, and the opponent's moves that none of them answers.
-    Open(Vec<Vec<Cell>>, Vec<Cell>),
-}
-
-impl<'a, S: Lanes, const C: usize, const L: usize> Extractor<'a, S, C, L> {
-    pub fn new(
-        geometry: &'a Geometry<S, C, L>,
-        runner: &'a mut Runner<C, L>,
-        limits: Limits<'a>,
-        proof: Proof,
-    ) -> Self {
-        Extractor {
-            geometry,
-            runner,
-            limits,
-            proof,
-            covers: Covers::default(),
-            pending: Vec::new(),
-            bytes: 0,
-        }
-    }
-
-    pub fn run(mut self) -> Result<Proof, Unproven> {
-        let root = Board::new(self.geometry, &self.proof.root);
-        let is_over = self.proof.root.outcome().is_some();
-        for (us, aim) in self.proof.duties().into_iter().filter(|_| !is_over) {
-            if us == self.proof.root.turn() {
-                self.proof.opening = Some(self.choose(&root, aim)?);
-            } else {
-                self.pending.push((aim, root.mine, root.theirs));
-            }
-        }
-        // The search may have passed over these, by strategy stealing, so they get its full force.
-        for (aim, mine, theirs) in self.pending.clone() {
-            let board = Board::with_stones(self.geometry, mine, theirs);
-            if self
-                .runner
-                .reach(&board, goal_of(aim).denied(), self.limits)?
-                .is_some()
-            {
-                return Err(Unproven::Refuted);
-            }
-        }
-        while let Some((aim, mine, theirs)) = self.pending.pop() {
-            let (key, map) = self.geometry.least_image(mine, theirs);
-            let situation = Situation {
-                aim,
-                ours: key.1.resized(),
-                theirs: key.0.resized(),
-            };
-            if !self.proof.steps.contains_key(&situation) {
-                let step = self.step(&Board::with_stones(self.geometry, mine, theirs), aim, map)?;
-                self.bytes += STEP_BYTES + CELL_BYTES * step.cell_count();
-                self.proof.steps.insert(situation, step);
-            }
-        }
-        self.proof.shields = self.covers.shields;
-        Ok(self.proof)
-    }
-
-    /// Our move on a board with us to move. What follows it is left pending.
-    fn choose(&mut self, board: &Board<S, C, L>, aim: Aim) -> Result<Cell, Unproven> {
-        let cell = match board.tactics(goal_of(aim)) {
-            // Negamax does not cache a forced move.
-            Tactics::Open(moves) if moves.len() == 1 => moves.first(),
-            _ => self.runner.reach(board, goal_of(aim), self.limits)?,
-        };
-        let cell = cell.ok_or(Unproven::Refuted)?;
-        let next = board.after(cell);
-        if !next.free.is_empty() && !board.my_threats().has(cell) {
-            self.pending.push((aim, next.mine, next.theirs));
-        }
-        Ok(cell)
-    }
-
-    /// The step for a board with the opponent to move, in the cells of its image under `map`.
-    fn step(&mut self, board: &Board<S, C, L>, aim: Aim, map: &Symmetry) -> Result<Step, Unproven> {
-        let used = self.bytes + self.runner.caches.bytes();
-        let covers = &mut self.covers;
-        covers.room = self.runner.resources.memory.saturating_sub(used);
-        let outline = self.runner.alone(self.geometry, self.limits, |worker| {
-            worker.outline(board, aim, covers, map)
-        });
-        if self.covers.is_full() {
-            return Err(Unproven::TooLarge);
-        } else if self.limits.expired() {
-            return Err(Unproven::Halted);
-        }
-        let (sequences, open) = match outline? {
-            Outline::Done(step) => return Ok(step),
-            Outline::Open(sequences, open) => (sequences, open),
-        };
-        // The last to be pushed is walked first, and the walk should follow the search's order.
-        let answer = |theirs| {
-            Ok([theirs, self.choose(&board.after(theirs), aim)?].map(|cell| map.apply(cell)))
-        };
-        let moves = open
-            .into_iter()
-            .rev()
-            .map(answer)
-            .collect::<Result<_, Unproven>>()?;
-        Ok(Step::Answers { moves, sequences })
-    }
-}
-
 fn goal_of(aim: Aim) -> Score {
     match aim {
         Aim::Win => Score::ANY_WIN,
@@ -163,79 +43,219 @@ fn goal_of(aim: Aim) -> Score {
     }
 }
 
+impl<const C: usize, const L: usize> Runner<C, L> {
+    pub fn prove<S: Lanes>(
+        &mut self,
+        geometry: &Geometry<S, C, L>,
+        root: &Position,
+        outcome: Outcome,
+        limits: Limits,
+    ) -> Result<Proof, Unproven> {
+        let mut proof = Proof::new(root.clone(), outcome);
+        let mut starts = Vec::new();
+        for (us, aim) in proof.duties() {
+            let mut start = root.clone();
+            if us == root.turn() && root.outcome().is_none() {
+                proof.opening = self.reach(&Board::new(geometry, root), goal_of(aim), limits)?;
+                start = (proof.opening.and_then(|cell| root.after(cell).ok()))
+                    .ok_or(Unproven::Refuted)?;
+            }
+            if start.outcome().is_none() {
+                // Strategy stealing may have passed over this position, so it gets a full search.
+                let board = Board::new(geometry, &start);
+                if self.reach(&board, goal_of(aim).denied(), limits)?.is_some() {
+                    return Err(Unproven::Refuted);
+                }
+                starts.push((board, aim));
+            }
+        }
+        self.make_room(limits);
+        let draft = Draft::new(
+            proof,
+            self.resources.memory.saturating_sub(self.caches.bytes()),
+        );
+        let walk = |worker: &mut Worker<S, C, L>| match starts
+            .iter()
+            .try_for_each(|(board, aim)| worker.write_step(board, *aim, &draft))
+        {
+            Err(Unproven::Halted) => Err(Halted),
+            outcome => Ok(Some(outcome)),
+        };
+        self.take_turn(geometry, limits, u64::MAX, walk)?
+            .ok_or(Halted)??;
+        Ok(draft.finish())
+    }
+}
+
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
-    fn outline(
+    /// Writes the step for a board with the opponent to move, after all that it leads to.
+    fn write_step(
         &mut self,
         board: &Board<S, C, L>,
         aim: Aim,
-        covers: &mut Covers<C, L>,
-        map: &Symmetry,
-    ) -> Result<Outline<C>, Halted> {
-        let (rules, relevant) = (board.geometry.rules, board.within(board.free.len()));
-        if aim == Aim::Hold {
-            if relevant.lines_to_win_by(true).is_empty() {
-                return Ok(Outline::Done(Step::Dead));
-            } else if relevant.is_followed_up() {
-                return Ok(Outline::Done(Step::FollowUp));
-            } else if let Some(cover) =
-                self.cover_at_a_glance(&relevant.one_sided(), covers, map)?
-            {
-                return Ok(Outline::Done(Step::Covered(cover)));
-            }
-        }
-        // A move needs no answer if it ends the game, or lets us complete a line.
-        let needs_answer = |&cell: &Cell| {
-            let next = board.after(cell);
-            let ends = next.free.is_empty() || board.my_threats().has(cell);
-            !ends && (rules.misere || !next.my_threats().meets(next.playable()))
-        };
-        let mut open =
-            relevant.undominated(board.playable().cells().filter(needs_answer).collect());
+        draft: &Draft<C, L>,
+    ) -> Result<(), Unproven> {
+        self.geometry.lanes.enabled(
+            #[inline(always)]
+            || {
+                self.meter.tick()?;
+                let (key, _) = self.geometry.least_image(board.mine, board.theirs);
+                if draft.has_step(aim, key) {
+                    return Ok(());
+                }
+                let relevant = board.within(board.free.len());
+                let leaf = match aim {
+                    Aim::Hold => self.leaf(&relevant, draft)?,
+                    Aim::Win => None,
+                };
+                let step = match leaf {
+                    Some(step) => step,
+                    None => {
+                        let mut open = relevant.undominated(board.moves_that_need_an_answer());
+                        let sequences = self.answer_by_force(board, aim, &mut open);
+                        let moves = self.answer_by_move(board, aim, open, key.digest(), draft)?;
+                        Step::Answers { moves, sequences }
+                    }
+                };
+                draft.add_step(aim, key, (board.theirs, board.mine), step)
+            },
+        )
+    }
+
+    /// A reason why the side to move cannot win that needs no further steps.
+    #[inline(always)]
+    fn leaf(
+        &mut self,
+        board: &Board<S, C, L>,
+        draft: &Draft<C, L>,
+    ) -> Result<Option<Step>, Unproven> {
+        let one_sided = board.one_sided();
+        Ok(if board.lines_to_win_by(true).is_empty() {
+            Some(Step::Dead)
+        } else if board.is_followed_up() {
+            Some(Step::FollowUp)
+        } else if self.geometry.rules.stones_only_help()
+            && self.hold(&one_sided, Effort::GLANCE)?.zone().is_some()
+        {
+            let cover = self.write_cover(&one_sided, Effort::of_width(Effort::MAX_WIDTH), draft)?;
+            cover.map(|(cover, _)| Step::Covered(cover))
+        } else {
+            None
+        })
+    }
+
+    /// Forcing sequences, and takes the moves that they answer out of `open`. One that wins after a
+    /// pass, or after one move, also answers all the moves outside its zone.
+    #[inline(always)]
+    fn answer_by_force(
+        &mut self,
+        board: &Board<S, C, L>,
+        aim: Aim,
+        open: &mut Bits<C>,
+    ) -> Vec<Vec<Cell>> {
         let mut sequences = Vec::new();
-        if rules.stones_only_help() && !open.is_empty() {
-            // A sequence that wins after a pass, or after one move, also answers all outside its zone.
+        // Without a line to make a threat on there is no sequence.
+        if self.geometry.rules.stones_only_help()
+            && !open.is_empty()
+            && !board.their_lines_with_gap(2).is_empty()
+        {
             let pass = board.their_threats().is_empty().then_some(None);
             for cell in pass
                 .into_iter()
-                .chain(board.ordered(open, aim == Aim::Hold).map(Some))
+                .chain(board.ordered(*open, aim == Aim::Hold).map(Some))
             {
-                let next = cell.map_or_else(|| board.passed(), |cell| board.after(cell));
-                if cell.is_none_or(|cell| open.has(cell))
-                    && let Some(zone) =
-                        self.force(&next, next.free.len() - usize::from(cell.is_none()))
-                {
-                    sequences.push(
-                        self.forcing
-                            .reversed
-                            .iter()
-                            .rev()
-                            .map(|&cell| map.apply(cell))
-                            .collect(),
-                    );
-                    open &= zone;
+                let next = match cell {
+                    None => board.passed(),
+                    Some(cell) if open.has(cell) => board.after(cell),
+                    Some(_) => continue,
+                };
+                if let Some(zone) = self.force(&next, board.free.len() - 1) {
+                    sequences.push(self.forcing.reversed.iter().rev().copied().collect());
+                    *open &= zone;
                 }
             }
         }
-        Ok(Outline::Open(
-            sequences,
-            board.ordered(open, aim == Aim::Hold).collect(),
-        ))
+        sequences
     }
 
-    /// A cover, if the cache or a pairing shows that there is one.
-    fn cover_at_a_glance(
+    /// Our answer to each of the `open` moves, with the steps that follow written.
+    #[inline(always)]
+    fn answer_by_move(
         &mut self,
         board: &Board<S, C, L>,
-        covers: &mut Covers<C, L>,
-        map: &Symmetry,
-    ) -> Result<Option<Cover>, Halted> {
-        if !board.geometry.rules.stones_only_help()
-            || self.hold(board, Effort::GLANCE)?.zone().is_none()
-        {
-            return Ok(None);
+        aim: Aim,
+        open: Bits<C>,
+        node: u64,
+        draft: &Draft<C, L>,
+    ) -> Result<Vec<[Cell; 2]>, Unproven> {
+        let (mut moves, mut put_off) = (board.ordered(open, aim == Aim::Hold), Bits::<C>::EMPTY);
+        let mut answers = Vec::with_capacity(open.len());
+        while let Some(theirs) = moves.next() {
+            let claim = self
+                .meter
+                .has_company()
+                .then(|| claim_on(!node, theirs.index()));
+            if self.meter.is_claimed(claim) && !put_off.has(theirs) {
+                put_off = put_off.with(theirs);
+                moves.put_off(theirs);
+                continue;
+            }
+            let before = board.after(theirs);
+            let ours = self.good_move(&before, aim)?.ok_or(Unproven::Refuted)?;
+            answers.push([theirs, ours]);
+            if !before.ends_with(ours) {
+                self.meter.claim(claim);
+                let written = self.write_step(&before.after(ours), aim, draft);
+                self.meter.release(claim, written.is_ok());
+                written?;
+            }
         }
-        Ok(self
-            .cover(board, Effort::of_width(Effort::MAX_WIDTH), covers, map)?
-            .map(|(cover, _)| cover))
+        answers.sort_unstable();
+        Ok(answers)
+    }
+
+    /// A move that achieves the aim for the side to move, given that it can be achieved.
+    #[inline(always)]
+    fn good_move(&mut self, board: &Board<S, C, L>, aim: Aim) -> Result<Option<Cell>, Halted> {
+        let goal = goal_of(aim);
+        match board.tactics(goal) {
+            Tactics::Decided(answer) => return Ok(answer),
+            Tactics::Open(moves) if moves.len() == 1 => return Ok(moves.first()),
+            Tactics::Open(_) => {}
+        }
+        if let Some(answer) = self.caches.recall(board, goal) {
+            return Ok(answer);
+        } else if aim == Aim::Win
+            && self.geometry.rules.stones_only_help()
+            && let (_, Some(cell)) = self.attack(board, HOPELESS - 1)?
+        {
+            return Ok(Some(cell));
+        }
+        self.negamax(board, goal)
+    }
+}
+
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
+    #[inline(always)]
+    fn ends_with(&self, cell: Cell) -> bool {
+        self.free.len() == 1 || self.my_threats().has(cell)
+    }
+
+    /// My moves that neither end the game nor leave the other side a line to win with.
+    #[inline(always)]
+    fn moves_that_need_an_answer(&self) -> Bits<C> {
+        let threats = if self.geometry.rules.misere {
+            Bits::EMPTY
+        } else {
+            self.their_threats()
+        };
+        let mut moves = Bits::EMPTY;
+        for cell in self.playable().cells() {
+            let playable = self.playable().without(cell) | self.geometry.above[cell.index()];
+            if !self.ends_with(cell) && !threats.meets(playable) {
+                moves = moves.with(cell);
+            }
+        }
+        moves
     }
 }

@@ -11,6 +11,7 @@ mod cache;
 mod checkpoint;
 mod crew;
 mod dominance;
+mod draft;
 mod engine;
 mod extract;
 mod extract_covers;

@@ -15,7 +15,7 @@ use super::potential;
 use super::runner::Runner;
 use super::score::Score;
 use super::tactics::Tactics;
-use super::worker::Worker;
+use super::worker::{Caches, Worker};
 use crate::game::Cell;
 
 const FIRST_ROUND_NODES: u64 = 1_000;
@@ -91,12 +91,20 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         if can_steal && board.stone_count() == 0 && !goal.is_win() {
             return Some(board.ordered(board.free, true).next());
         }
+        self.caches.recall(board, goal)
+    }
+}
+
+impl<const C: usize, const L: usize> Caches<C, L> {
+    /// The answer to a question, if negamax or the proof-number search has left it here.
+    #[inline(always)]
+    pub fn recall<S: Lanes>(&self, board: &Board<S, C, L>, goal: Score) -> Option<Option<Cell>> {
         let (key, map) = board.key();
-        match self.caches.recall_attack(&key, !goal.is_win()) {
+        match self.recall_attack(&key, !goal.is_win()) {
             Some((WON, cells)) if board.accepts_any_win(goal) => {
                 Some(cells.first().map(|cell| map.undo(cell)))
             }
-            _ => self.caches.recall_bounds(&key).answer(goal, map),
+            _ => self.recall_bounds(&key).answer(goal, map),
         }
     }
 }

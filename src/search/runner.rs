@@ -54,7 +54,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             .as_ref()
     }
 
-    fn make_room(&mut self, limits: Limits) {
+    pub fn make_room(&mut self, limits: Limits) {
         if self.nodes >= self.next_growth {
             let growth = Growth {
                 pool: self.pool.get().and_then(Option::as_ref),
@@ -65,8 +65,16 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         }
     }
 
+    /// Does `work` where its parallel iterators use the search's threads.
+    pub fn in_pool(&self, work: &mut (dyn FnMut() + Send)) {
+        match self.pool() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
     /// Does `work` on one thread.
-    pub fn alone<S: Lanes, T: Send>(
+    fn alone<S: Lanes, T: Send>(
         &mut self,
         geometry: &Geometry<S, C, L>,
         limits: Limits,

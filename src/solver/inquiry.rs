@@ -2,6 +2,7 @@
 
 use super::bounds::Bounds;
 use super::{Distance, MoveValue, SolveError, Value};
+use crate::container::{Destination, FileError};
 use crate::game::{Cell, Position};
 use crate::proof::Proof;
 use crate::search::{Halted, Limits, Search, Unproven};
@@ -84,6 +85,13 @@ impl<'a> Inquiry<'a> {
     pub fn prove(&mut self) -> Result<Proof, Unproven> {
         let outcome = self.value().result().ok_or(Halted)?;
         self.search.prove(&self.root.position, outcome, self.limits)
+    }
+
+    pub fn save(&self, proof: &Proof, destination: &Destination) -> Result<(), FileError> {
+        let mut outcome = Ok(());
+        self.search
+            .in_pool(&mut || outcome = proof.write(destination));
+        outcome
     }
 
     pub fn find_distances(&mut self, distance: Distance) -> Result<(), Halted> {

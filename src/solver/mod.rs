@@ -222,7 +222,7 @@ impl Solver {
         progress = progress.and(inquiry.find_best_move());
         if let (Ok(()), Some(destination)) = (progress, proof_file) {
             match inquiry.prove() {
-                Ok(proof) => proof.write(&destination)?,
+                Ok(proof) => inquiry.save(&proof, &destination)?,
                 Err(Unproven::Halted) => progress = Err(Halted),
                 Err(Unproven::TooLarge) => {
                     return Err(SolveError::ProofTooLarge(self.resources.memory));

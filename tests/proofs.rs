@@ -1,0 +1,165 @@
+//! Proofs and checkpoints, end to end.
+#![cfg(feature = "cli")]
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use assert_cmd::assert::Assert;
+use serde_json::{Value, json};
+
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples");
+
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_linesum"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command
+}
+
+fn run(folder: &Path, arguments: &str) -> Assert {
+    Assert::new(command(folder, arguments).output().unwrap())
+}
+
+fn rows(run: Assert) -> Vec<Value> {
+    let lines = serde_json::Deserializer::from_slice(&run.get_output().stdout).into_iter();
+    lines.map(Result::unwrap).collect()
+}
+
+fn answer(folder: &Path, arguments: &str) -> Value {
+    rows(run(folder, &format!("{arguments} --json")).success()).remove(0)
+}
+
+fn complaint(run: Assert) -> String {
+    String::from_utf8_lossy(&run.get_output().stderr).into()
+}
+
+#[test]
+fn a_proof_is_written_described_verified_exported_and_used() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let searched = answer(folder, "solve -b 7x4 -k 4 --proof p");
+    let info = answer(folder, "table verify p");
+    assert_eq!(
+        json!([info["kind"], info["result"], info["verified"]]),
+        json!(["proof", "draw", true])
+    );
+
+    let exported = rows(run(folder, "table export p").success());
+    assert_eq!(
+        json!([exported[0]["type"], exported[0]["result"]]),
+        json!(["claim", "draw"])
+    );
+    assert_eq!(json!(exported.len() - 1), info["entries"]);
+    assert!(complaint(run(folder, "table export p --csv").code(2)).contains("JSON Lines"));
+
+    let looked_up = answer(folder, "solve -b 7x4 -k 4 --table p");
+    assert_eq!(
+        json!([looked_up["result"], looked_up["best"]["name"]]),
+        json!(["draw", exported[0]["opening"]])
+    );
+    assert!(looked_up["nodes"].as_u64().unwrap() * 20 < searched["nodes"].as_u64().unwrap());
+    assert!(complaint(run(folder, "solve --table p").code(1)).contains("another game"));
+}
+
+#[test]
+fn solve_uses_the_qubic_proof_only_when_given_it() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let solve = "solve --game qubic --distance off --time-limit 0";
+    run(root, solve).code(3);
+    assert_eq!(
+        answer(root, &format!("{solve} --table data/qubic.proof"))["result"],
+        "x"
+    );
+}
+
+#[test]
+fn a_stopped_or_damaged_proof_costs_no_earlier_file_and_gives_no_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, path) = (folder.path(), folder.path().join("p"));
+    run(folder, "solve --proof p").success();
+    let bytes = std::fs::read(&path).unwrap();
+    assert!(
+        complaint(run(folder, "solve --game gomoku --time-limit 0.05 --proof p").code(3))
+            .contains("no proof")
+    );
+    assert!(
+        complaint(run(folder, "solve -b 7x4 -k 4 --memory 128K --proof p").code(3))
+            .contains("--memory")
+    );
+    assert!(
+        complaint(run(folder, "solve --game gomoku --checkpoint p").code(1))
+            .contains("holds a proof")
+    );
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+    assert!(
+        complaint(run(folder, "solve --game gomoku --proof missing/p").code(1)).contains("folder")
+    );
+
+    for length in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[length] ^= 1 << (length % 8);
+        for damaged in [&bytes[..length], &flipped] {
+            std::fs::write(&path, damaged).unwrap();
+            assert!(linesum::Table::open(&path).is_err(), "byte {length}");
+        }
+    }
+}
+
+#[test]
+fn short_runs_with_a_checkpoint_add_up_to_the_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = "solve -b 10x5 -k 5 --distance off --json --checkpoint c";
+    run(folder.path(), &format!("{solve} --time-limit 0")).code(3);
+    let attempt = |_| rows(run(folder.path(), &format!("{solve} --time-limit 0.2"))).remove(0);
+    let last = (0..200)
+        .map(attempt)
+        .find(|answer| answer["result"] != "unknown");
+    assert_eq!(last.unwrap()["result"], "draw");
+    assert!(
+        rows(run(folder.path(), solve).success())[0]["nodes"]
+            .as_u64()
+            .unwrap()
+            < 20_000
+    );
+}
+
+#[test]
+fn a_killed_search_leaves_a_checkpoint_to_go_on_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = "solve -b 7x7 -k 4 --misere --checkpoint c";
+    let mut search = command(folder.path(), &format!("{solve} --checkpoint-interval 0.1"));
+    let mut child = search.stdout(Stdio::null()).spawn().unwrap();
+    let size = || std::fs::metadata(folder.path().join("c")).map_or(0, |file| file.len());
+    while size() < 5_000 && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    // With no time to search, all that this run can save is what it has loaded.
+    run(folder.path(), &format!("{solve} --time-limit 0")).code(3);
+    assert!(size() > 4_000);
+}
+
+#[test]
+fn samples_of_format_version_1_open() {
+    for (name, result) in [
+        ("v1-5x5-k4.proof", "draw"),
+        ("v1-6x5-k4.proof", "x"),
+        ("v1-4x4-gravity.proof", "draw"),
+    ] {
+        let info = answer(Path::new(SAMPLES), &format!("table verify {name}"));
+        assert_eq!(
+            json!([info["result"], info["format_version"]]),
+            json!([result, 1])
+        );
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(
+        Path::new(SAMPLES).join("v1-5x5-k4.checkpoint"),
+        folder.path().join("c"),
+    )
+    .unwrap();
+    let resumed = answer(folder.path(), "solve -b 5x5 -k 4 --checkpoint c");
+    assert_eq!(resumed["result"], "draw");
+    assert!(resumed["nodes"].as_u64().unwrap() < 3_000);
+}
