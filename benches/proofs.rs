@@ -11,9 +11,18 @@ use process::Run;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    println!("| Game | Result | Solve | With `--proof` | Ratio | Steps and shields | File | Verify |");
+    println!(
+        "| Game | Result | Solve | With `--proof` | Ratio | Steps and shields | File | Verify |"
+    );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
-    for (board, k) in [("5x5", 4), ("6x5", 4), ("8x4", 4), ("9x4", 4), ("7x7", 5), ("4x4x4", 4)] {
+    for (board, k) in [
+        ("5x5", 4),
+        ("6x5", 4),
+        ("8x4", 4),
+        ("9x4", 4),
+        ("7x7", 5),
+        ("4x4x4", 4),
+    ] {
         let solve = format!("solve -b {board} -k {k} --distance off --json");
         let plain = Run::median(folder.path(), &solve, |_| ());
         let agrees = |run: &Run| assert_eq!(run.json()["result"], plain.json()["result"]);
@@ -22,13 +31,22 @@ fn main() {
         let info = verify.json();
         println!(
             "| {board} k {k} | {} | {:.3} s | {:.3} s | {:.2} | {} | {:.1} kB | {:.3} s |",
-            info["result"].as_str().unwrap(), plain.seconds, proving.seconds, proving.seconds / plain.seconds,
-            info["entries"], info["bytes"].as_f64().unwrap() / 1e3, verify.seconds,
+            info["result"].as_str().unwrap(),
+            plain.seconds,
+            proving.seconds,
+            proving.seconds / plain.seconds,
+            info["entries"],
+            info["bytes"].as_f64().unwrap() / 1e3,
+            verify.seconds,
         );
     }
     let times = qubic_reply_times();
     let slowest_later = times[1..].iter().max().unwrap();
-    println!("\nQubic by the built-in proof, {} moves: the first, which unpacks it, {:.1?}; the slowest other {slowest_later:.1?}", times.len(), times[0]);
+    println!(
+        "\nQubic by the built-in proof, {} moves: the first, which unpacks it, {:.1?}; the slowest other {slowest_later:.1?}",
+        times.len(),
+        times[0]
+    );
 }
 
 fn qubic_reply_times() -> Vec<Duration> {

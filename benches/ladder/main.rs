@@ -19,29 +19,51 @@ const PEER_LIMIT: Duration = Duration::from_secs(20);
 const PEER_CELLS: usize = 27;
 
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
     if let [flag, board, k] = &words[..]
         && flag == "--peer"
     {
-        return print!("{}", peer::solve(board.parse().unwrap(), k.parse().unwrap()));
+        return print!(
+            "{}",
+            peer::solve(board.parse().unwrap(), k.parse().unwrap())
+        );
     }
     println!("| Game | Result | Nodes | 1 thread | 2 threads | Ratio | Memory | `minimax` |");
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for row in include_str!("../../data/boards.csv").lines().skip(1) {
-        let [board, k, rules, result, ..] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [board, k, rules, result, ..] = row.split(',').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         if !words.is_empty() && !words.iter().any(|word| word == board) {
             continue;
         }
-        let flags: String = rules.split_whitespace().map(|rule| format!(" --{rule}")).collect();
+        let flags: String = rules
+            .split_whitespace()
+            .map(|rule| format!(" --{rule}"))
+            .collect();
         let [one, two] = [1, 2].map(|threads| {
-            let arguments = format!("solve -b {board} -k {k}{flags} --distance off --json --threads {threads}");
-            Run::median(Path::new("."), &arguments, |run| assert_eq!(run.json()["result"], result, "{board}"))
+            let arguments =
+                format!("solve -b {board} -k {k}{flags} --distance off --json --threads {threads}");
+            Run::median(Path::new("."), &arguments, |run| {
+                assert_eq!(run.json()["result"], result, "{board}")
+            })
         });
         let cells = board.parse::<linesum::Shape>().unwrap().cell_count();
-        let peer = if cells <= PEER_CELLS && rules.is_empty() { time_peer(board, k, result) } else { String::new() };
+        let peer = if cells <= PEER_CELLS && rules.is_empty() {
+            time_peer(board, k, result)
+        } else {
+            String::new()
+        };
         println!(
             "| {board} k {k} {rules} | {result} | {} | {:.4} s | {:.4} s | {:.2} | {} | {peer} |",
-            one.json()["nodes"], one.seconds, two.seconds, one.seconds / two.seconds, two.memory(),
+            one.json()["nodes"],
+            one.seconds,
+            two.seconds,
+            one.seconds / two.seconds,
+            two.memory(),
         );
     }
 }
@@ -50,7 +72,11 @@ fn main() {
 fn time_peer(board: &str, k: &str, result: &str) -> String {
     let start = Instant::now();
     let mut command = Command::new(std::env::current_exe().unwrap());
-    let mut child = command.args(["--peer", board, k]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .args(["--peer", board, k])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     while child.try_wait().unwrap().is_none() && start.elapsed() < PEER_LIMIT {
         std::thread::sleep(Duration::from_micros(500));
     }

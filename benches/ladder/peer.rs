@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use linesum::{Game, Rules, Shape};
-use minimax::{Evaluation, Evaluator, IterativeOptions, ParallelOptions, ParallelSearch, Strategy, Winner};
+use minimax::{
+    Evaluation, Evaluator, IterativeOptions, ParallelOptions, ParallelSearch, Strategy, Winner,
+};
 
 /// The lines, and the cells with the most lines first. The crate's traits have no `self` to hold them.
 static BOARD: OnceLock<(Vec<u64>, Vec<u64>)> = OnceLock::new();
@@ -23,14 +25,21 @@ impl minimax::Game for InARow {
 
     fn generate_moves(stones: &Stones, moves: &mut Vec<u8>) -> Option<Winner> {
         Self::get_winner(stones).or_else(|| {
-            let free = BOARD.wait().1.iter().filter(|&cell| cell & (stones.mover | stones.other) == 0);
+            let free = BOARD
+                .wait()
+                .1
+                .iter()
+                .filter(|&cell| cell & (stones.mover | stones.other) == 0);
             moves.extend(free.map(|cell| cell.trailing_zeros() as u8));
             None
         })
     }
 
     fn apply(stones: &mut Stones, cell: u8) -> Option<Stones> {
-        Some(Stones { mover: stones.other, other: stones.mover | 1 << cell })
+        Some(Stones {
+            mover: stones.other,
+            other: stones.mover | 1 << cell,
+        })
     }
 
     fn get_winner(stones: &Stones) -> Option<Winner> {
@@ -44,7 +53,9 @@ impl minimax::Game for InARow {
 
     fn zobrist_hash(stones: &Stones) -> u64 {
         let hash = (stones.mover << 32 | stones.other).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(32)
+        (hash ^ hash >> 32)
+            .wrapping_mul(0xd6e8_feb8_6659_fd93)
+            .rotate_left(32)
     }
 }
 
@@ -59,7 +70,10 @@ impl Evaluator for InARow {
 /// The result of the empty board, which must have at most 32 cells.
 pub fn solve(shape: Shape, k: usize) -> &'static str {
     let game = Game::new(shape, k, Rules::default()).unwrap();
-    let lines: Vec<u64> = game.lines().map(|line| line.iter().map(|cell| 1 << cell.index()).sum()).collect();
+    let lines: Vec<u64> = game
+        .lines()
+        .map(|line| line.iter().map(|cell| 1 << cell.index()).sum())
+        .collect();
     let mut cells: Vec<u64> = shape.cells().map(|cell| 1 << cell.index()).collect();
     cells.sort_by_key(|cell| lines.iter().filter(|&line| line & cell == 0).count());
     BOARD.set((lines, cells)).unwrap();

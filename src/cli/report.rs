@@ -84,7 +84,7 @@ impl fmt::Display for Report<'_> {
 }
 
 /// A value as a sentence.
-fn verdict(value: Value) -> String {
+pub fn verdict(value: Value) -> String {
     let plies = |count| format!("{count} {}", if count == 1 { "ply" } else { "plies" });
     match (value.result(), value.plies(), value.plies_at_most()) {
         (Some(Outcome::Draw), ..) => "a draw".into(),

@@ -10,7 +10,8 @@ use linesum::{Budget, BudgetError, Export, ExportFormat, Table, TableError, Tabl
 
 use super::options::{GameOptions, LimitOptions};
 use super::output::{self, grouped};
-use super::whole_game::{budget, progress_bar, verdict};
+use super::report::verdict;
+use super::whole_game::{budget, progress_bar};
 use super::{Refusal, Status};
 
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 //! What `table` and `stats`, which work on every position of a game, have in common.
 
-use linesum::{Budget, Outcome, Value};
+use linesum::Budget;
 
 use super::interrupt;
 use super::options::LimitOptions;
@@ -26,15 +26,4 @@ pub fn progress_bar(task: &'static str, nodes: f64) -> Progress {
         let filled = "█".repeat((share * BAR_WIDTH as f64) as usize);
         format!("{task} {filled:░<BAR_WIDTH$} {:.0}%", 100.0 * share)
     })
-}
-
-/// A value in a few words.
-pub fn verdict(value: Value) -> String {
-    match (value.result(), value.plies()) {
-        (Some(Outcome::Win(side)), Some(1)) => format!("{side} wins in 1 ply"),
-        (Some(Outcome::Win(side)), Some(plies)) => format!("{side} wins in {plies} plies"),
-        (Some(Outcome::Win(side)), None) => format!("{side} wins"),
-        (Some(Outcome::Draw), _) => "draw".into(),
-        (None, _) => "unknown".into(),
-    }
 }

@@ -200,7 +200,7 @@ fn overlapping_pairs_and_missing_replies_are_rejected() {
 fn no_forgery_makes_a_false_step_pass() {
     let mut rng = Rng::with_seed(3);
     let (mut losing_moves, mut false_steps) = (0, 0);
-    for _ in 0..250 {
+    for _ in 0..500 {
         let game = random_game(&mut rng, 20);
         let root = quiet_position(&mut rng, &game, 8);
         if root.empty_count() > 9 {

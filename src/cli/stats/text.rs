@@ -5,7 +5,7 @@ use linesum::{ByOutcome, GameCount, Position, PositionCounts, Side, Stats};
 
 use crate::cli::draw;
 use crate::cli::output::grouped;
-use crate::cli::whole_game::verdict;
+use crate::cli::report::verdict;
 
 const BAR_WIDTH: usize = 12;
 const HEADING: Style = Style::new().bold();
