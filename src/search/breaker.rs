@@ -109,7 +109,11 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             Some(Entry { data, .. }) => Defence::Short(data >> 8),
             None => match self.pair(board) {
                 Defence::Short(_) if board.lacks_potential() => Defence::Found(board.free),
-                defence => defence,
+                found @ Defence::Found(_) => {
+                    self.caches.note_pairing(&key, &self.pairing.pairs);
+                    found
+                }
+                short => short,
             },
         };
         let mut width = effort.width;

@@ -2,6 +2,7 @@
 
 use super::Resources;
 use super::board::Board;
+use super::cache::Cache;
 use super::checkpoint::Checkpoint;
 use super::extract::Unproven;
 use super::geometry::Geometry;
@@ -38,6 +39,9 @@ pub(crate) trait Search: Send + Sync {
         goal: Score,
         limits: Limits,
     ) -> Result<Option<Cell>, Halted>;
+
+    /// Says that a proof will be wanted, so that the search keeps what makes one quick to write.
+    fn expect_proof(&mut self);
 
     /// The strategy behind a position's outcome, which must be the true one.
     fn prove(
@@ -92,6 +96,10 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
             self.runner.forget();
         }
         self.focus = position.occupied();
+    }
+
+    fn expect_proof(&mut self) {
+        self.runner.caches.pairings.get_or_insert_with(Cache::new);
     }
 
     fn ordered_moves(&self, position: &Position) -> Vec<Cell> {

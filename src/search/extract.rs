@@ -219,7 +219,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     fn good_move(&mut self, board: &Board<S, C, L>, aim: Aim) -> Result<Option<Cell>, Halted> {
         let goal = goal_of(aim);
         match board.tactics(goal) {
-            Tactics::Decided(answer) => return Ok(answer),
+            Tactics::Decided(moves) => return Ok(moves.first()),
             Tactics::Open(moves) if moves.len() == 1 => return Ok(moves.first()),
             Tactics::Open(_) => {}
         }

@@ -25,7 +25,12 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                 cover.pairs.reserve(board.free.len() / 2);
                 board.reduce(|pair| cover.pairs.push(pair));
                 while let Some(part) = board.split_off_component() {
-                    let shield = match draft.shield_for(Key(part.free, part.my_lines)) {
+                    let game = Key(part.free, part.my_lines);
+                    if let Some(pairs) = self.caches.recall_pairing(&game) {
+                        cover.pairs.extend(pairs);
+                        continue;
+                    }
+                    let shield = match draft.shield_for(game) {
                         Some(known) => Some(known),
                         None if self.pair(&part).zone().is_some() => {
                             cover.pairs.extend(&self.pairing.pairs);

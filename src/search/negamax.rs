@@ -27,7 +27,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             || {
                 self.meter.tick()?;
                 let moves = match board.tactics(goal) {
-                    Decided(answer) => return Ok(answer),
+                    Decided(moves) => return Ok(moves.first()),
                     Open(moves) => moves,
                 };
                 // Lines that cannot be completed in time for the goal have no bearing on it.
@@ -49,7 +49,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                 }
                 let start = self.meter.nodes;
                 let answer = match self.consult_aids(&relevant, goal, plies, moves)? {
-                    Decided(answer) => answer,
+                    Decided(moves) => moves.first(),
                     Open(moves) => self.try_moves(board, &relevant, goal, moves, key.digest())?,
                 };
                 self.caches.note_bounds(
@@ -106,12 +106,12 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         if !self.geometry.rules.stones_only_help() {
             Ok(Open(moves))
         } else if goal.is_win() && board.lacks_potential() {
-            Ok(Decided(None))
+            Ok(Decided(Bits::EMPTY))
         } else if self.force(board, plies).is_some() {
-            Ok(Decided(self.forcing.first_move()))
+            Ok(Decided(self.forcing.first_move().into_iter().collect()))
         } else if goal.is_win() {
             Ok(if self.is_held(board)? {
-                Decided(None)
+                Decided(Bits::EMPTY)
             } else {
                 Open(moves)
             })

@@ -11,7 +11,9 @@
 //! with the lines that were left over, which finds more pairings than backtracking does.
 
 use super::board::Board;
+use super::cache::{Entry, Key};
 use super::lanes::Lanes;
+use super::worker::Caches;
 use crate::game::{Bits, Cell};
 
 /// Of a long line's cells, only this many are considered for its pair.
@@ -21,6 +23,9 @@ const CELLS_CONSIDERED: usize = 8;
 const ATTEMPTS: usize = 3;
 /// An attempt that is this far off is not worth finishing.
 const MOST_LEFT_OVER: usize = 24;
+
+/// A cached pairing has a byte for each cell. The few that do not fit are found again.
+pub(super) const PAIRING_WORDS: usize = 6;
 
 /// The outcome of a search for a defence that stops every line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,5 +175,39 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
             }
         }
         best.1
+    }
+}
+
+impl<const C: usize, const L: usize> Caches<C, L> {
+    #[inline(always)]
+    pub fn note_pairing(&self, game: &Key<C, L>, pairs: &[[Cell; 2]]) {
+        let cells = pairs.as_flattened();
+        if let Some(cache) = &self.pairings
+            && cells.len() <= 8 * PAIRING_WORDS
+            && cells.iter().all(|cell| cell.index() < 256)
+        {
+            let mut set = Bits::EMPTY;
+            for (i, cell) in cells.iter().enumerate() {
+                set.0[i / 8] |= (cell.index() as u64) << (i % 8 * 8);
+            }
+            cache.put(
+                game,
+                Entry {
+                    data: pairs.len() as u32,
+                    set,
+                },
+                1,
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn recall_pairing(
+        &self,
+        game: &Key<C, L>,
+    ) -> Option<impl Iterator<Item = [Cell; 2]> + use<C, L>> {
+        let Entry { data: count, set } = self.pairings.as_ref()?.get(game)?;
+        let cell = move |i: usize| Cell::new(set.0[i / 8].to_le_bytes()[i % 8].into());
+        Some((0..count as usize).map(move |pair| [cell(2 * pair), cell(2 * pair + 1)]))
     }
 }

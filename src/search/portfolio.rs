@@ -81,8 +81,9 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         goal: Score,
     ) -> Option<Option<Cell>> {
         let geometry = board.geometry;
-        if let Tactics::Decided(answer) = board.tactics(goal) {
-            return Some(answer);
+        if let Tactics::Decided(moves) = board.tactics(goal) {
+            // Any of them will do, but people read this move, so it should be a plausible one.
+            return Some(board.ordered(moves, goal.is_win()).next());
         }
         // Strategy stealing: if the second player could win, the first could make any move and then
         // use that strategy, since a spare stone never hurts. So no first move loses. This holds

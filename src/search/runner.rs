@@ -18,7 +18,9 @@ const NODES_WORTH_THREADS: u64 = 16_000;
 /// How often to see whether the caches need room.
 const NODES_BETWEEN_GROWTH: u64 = 1_000;
 /// Enough for a search 512 moves deep on the widest board. Only the part in use takes up memory.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = if HAS_LARGE_FRAMES { 1 << 30 } else { 256 << 20 };
+/// An unoptimized build gives every inlined value a place of its own on the stack.
+const HAS_LARGE_FRAMES: bool = cfg!(debug_assertions);
 
 pub(super) struct Runner<const C: usize, const L: usize> {
     pub caches: Caches<C, L>,
@@ -83,8 +85,8 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         self.make_room(limits);
         let crew = Crew::new(limits, self.nodes, 1);
         let work = || work(&mut Worker::new(geometry, &self.caches, &crew));
-        // Only the pool's stacks are known to be deep enough for a wide board.
-        let outcome = match (C > 2).then(|| self.pool()).flatten() {
+        // Only the pool's stacks are known to be deep enough for large frames.
+        let outcome = match (C > 2 || HAS_LARGE_FRAMES).then(|| self.pool()).flatten() {
             Some(pool) => pool.install(work),
             None => work(),
         };

@@ -3,11 +3,11 @@
 use super::board::Board;
 use super::lanes::Lanes;
 use super::score::Score;
-use crate::game::{Bits, Cell};
+use crate::game::Bits;
 
 pub(super) enum Tactics<const C: usize> {
-    /// A move that reaches the goal, or the certainty that none does.
-    Decided(Option<Cell>),
+    /// Moves that all reach the goal. If there are none, no move does.
+    Decided(Bits<C>),
     /// If any move reaches the goal, one of these does. None of them ends the game.
     Open(Bits<C>),
 }
@@ -23,7 +23,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
             false => Score::DRAW,
         };
         let settle =
-            |score, moves: Bits<C>| Tactics::Decided(moves.first().filter(|_| score >= goal));
+            |score, moves| Tactics::Decided(if score >= goal { moves } else { Bits::EMPTY });
         let completing = self.my_threats() & playable;
 
         let (safe, best, worst) = if self.geometry.rules.misere {

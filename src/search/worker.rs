@@ -6,7 +6,7 @@ use super::crew::{Crew, Meter};
 use super::forcing::Forcing;
 use super::geometry::Geometry;
 use super::lanes::Lanes;
-use super::pairing::{Defence, Pairing};
+use super::pairing::{Defence, PAIRING_WORDS, Pairing};
 use crate::game::Bits;
 
 /// What the three searches remember.
@@ -17,6 +17,9 @@ pub(super) struct Caches<const C: usize, const L: usize> {
     pub attack: Cache<C, C, C>,
     /// Zones of defences, by the cells and lines that are left, so that many positions share one.
     pub breaker: Cache<C, L, C>,
+    /// Pairings, keyed alike, once a proof is wanted. Finding them again would take as long as
+    /// the search did.
+    pub pairings: Option<Cache<C, L, PAIRING_WORDS>>,
 }
 
 impl<const C: usize, const L: usize> Caches<C, L> {
@@ -25,20 +28,26 @@ impl<const C: usize, const L: usize> Caches<C, L> {
             negamax: Cache::new(),
             attack: Cache::new(),
             breaker: Cache::new(),
+            pairings: None,
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.negamax.bytes() + self.attack.bytes() + self.breaker.bytes()
+        let pairings = self.pairings.as_ref().map_or(0, Cache::bytes);
+        self.negamax.bytes() + self.attack.bytes() + self.breaker.bytes() + pairings
     }
 
     /// Grows the caches that are filling up. Old and new tables together stay within `memory`.
     pub fn make_room(&mut self, memory: usize, growth: Growth) {
-        // Taking only part of what is spare leaves the other caches room to grow.
+        // Taking only part of what is spare leaves room for the other caches, and for a proof.
         let spare = |caches: &Self| memory.saturating_sub(caches.bytes()) / 4 * 3;
         self.negamax.grow_if_crowded(spare(self), growth);
         self.breaker.grow_if_crowded(spare(self), growth);
         self.attack.grow_if_crowded(spare(self), growth);
+        let spare = spare(self) / 4;
+        if let Some(pairings) = &mut self.pairings {
+            pairings.grow_if_crowded(spare, growth);
+        }
     }
 }
 

@@ -210,6 +210,9 @@ impl Solver {
             }
         };
         search.focus_on(position);
+        if proof_file.is_some() {
+            search.expect_proof();
+        }
         let mut inquiry = Inquiry::new(
             &mut **search,
             self.table.as_deref(),

@@ -192,10 +192,13 @@ fn tactics_never_lose_a_move_that_reaches_the_goal() {
         for goal in [score, score.next(), Score::DRAW, Score::ANY_WIN] {
             let kept = match case.board.tactics(goal) {
                 Tactics::Open(moves) => moves,
-                Tactics::Decided(None) => Bits::EMPTY,
-                Tactics::Decided(Some(cell)) => {
-                    assert!(case.score_of_move(cell) >= goal, "{:?}", case.position);
-                    Bits::of(cell)
+                Tactics::Decided(moves) => {
+                    assert!(
+                        moves.cells().all(|cell| case.score_of_move(cell) >= goal),
+                        "{:?}",
+                        case.position
+                    );
+                    moves
                 }
             };
             let reaches = kept.cells().any(|cell| case.score_of_move(cell) >= goal);
