@@ -10,6 +10,9 @@ use super::{Bits, Cell, CellSet, Game, Shape};
 /// Past this many maps, trying them all costs more than it saves. It admits the 384 rotations and
 /// reflections of a four-dimensional cube.
 const MAX_MAPS: usize = 400;
+/// Larger boards get only their rotations and reflections: every map costs a search more there, and
+/// finding the shifts of a large torus takes longer than a short time limit allows.
+const MAX_SHUFFLED_CELLS: usize = 128;
 
 /// A permutation of the cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +70,9 @@ pub(super) fn isometries(game: &Game) -> Vec<Symmetry> {
 
 pub(super) fn symmetries(game: &Game) -> Vec<Symmetry> {
     let shape = game.shape();
+    if shape.cell_count() > MAX_SHUFFLED_CELLS {
+        return isometries(game);
+    }
     group(game, [rigid_maps(shape), shuffles(shape)].concat())
 }
 
@@ -160,6 +166,7 @@ mod tests {
             ("7x6", 4, "gravity", 2, 2),
             ("4x4x4", 4, "gravity", 8, 8),
             ("3x3", 3, "torus", 8, 72),
+            ("12x12", 5, "torus", 8, 8),
             ("5x1", 3, "", 2, 2),
         ] {
             let game = game(board, k, rules);

@@ -285,14 +285,15 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         let mut moves = self.free;
         let maps = self.geometry.game.symmetries().iter().skip(1);
         for map in maps.filter(|_| self.geometry.techniques.symmetry) {
-            if self.free.cells().all(|cell| self.free.has(map.apply(cell)))
+            let repeats: Bits<C> = (moves.cells())
+                .filter(|&cell| map.apply(cell) < cell)
+                .collect();
+            if !repeats.is_empty()
+                && self.free.cells().all(|cell| self.free.has(map.apply(cell)))
                 && (self.my_lines.indices())
                     .all(|line| is_needed(map.apply_to_set(self.free_cells_of(line))))
             {
-                moves -= moves
-                    .cells()
-                    .filter(|&cell| map.apply(cell) < cell)
-                    .collect();
+                moves -= repeats;
             }
         }
         moves
