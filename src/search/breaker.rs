@@ -12,22 +12,18 @@
 //! Boards here are [one-sided](Board::one_sided), and always seen from Maker's side.
 
 use super::board::Board;
-use super::cache::{Entry, Key};
+use super::cache::Key;
 use super::crew::claim_on;
+use super::defence::Defence;
 use super::lanes::Lanes;
 use super::limits::Halted;
-use super::ordering::{HALVING, Moves, Weights};
-use super::pairing::Defence;
-use super::potential;
+use super::ordering::{HALVING, Moves};
 use super::worker::Worker;
-use crate::game::{Bits, Cell};
+use crate::game::Bits;
 
 /// Symmetry is looked for only this few of Maker's moves into a search.
 const SYMMETRIC_DEPTH: u32 = 3;
 const BRIEF_NODES: u64 = 250;
-const REPLIES_GLANCED_AT: u8 = 6;
-/// A long line costs a pairing as much as a short one, so Breaker's replies mostly count lines.
-const REPLY_WEIGHTS: Weights = [4, 1, 1, 1];
 
 /// How hard to look for a defence.
 #[derive(Clone, Copy)]
@@ -43,13 +39,24 @@ pub(super) struct Effort {
 impl Effort {
     /// No search: only the cache, a pairing and the potential.
     pub const GLANCE: Effort = Effort::of_width(0);
-    pub const MAX_WIDTH: u8 = 16;
+    /// A failure at this width is final. A wider search spends long on games that Maker wins.
+    pub const FULL: Effort = Effort::of_width(4);
+    /// For finding a defence again, when the cache may have lost what led to it.
+    pub const AGAIN: Effort = Effort::of_width(16);
 
-    pub const fn of_width(width: u8) -> Effort {
+    const fn of_width(width: u8) -> Effort {
         Effort {
             width,
             last_node: u64::MAX,
             depth: 0,
+        }
+    }
+
+    /// The least width at which an earlier failure settles the matter.
+    fn final_width(self) -> u8 {
+        match self.width {
+            0 => Effort::FULL.width,
+            width => width.min(Effort::FULL.width),
         }
     }
 
@@ -63,10 +70,6 @@ impl Effort {
     }
 }
 
-/// In the cache, the data of a game that Breaker holds. Other data is the shortfall of a pairing,
-/// above a byte for the width that failed.
-pub(super) const HELD: u32 = u32::MAX;
-
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// A defence against Maker, who is to move.
     pub fn hold(&mut self, board: &Board<S, C, L>, effort: Effort) -> Result<Defence<C>, Halted> {
@@ -79,11 +82,14 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                     |[a, b]| zone = zone.with(a).with(b),
                 );
                 if !board.my_lines_within(1).is_empty() {
-                    return Ok(Defence::HOPELESS);
+                    return Ok(Defence::Broken(zone | board.my_threats()));
                 }
+                // An attack on the reduced game may start by forcing one of the pairs set aside.
+                let set_aside = zone;
                 while let Some(part) = board.split_off_component() {
                     match self.hold_component(&part, effort)? {
                         Defence::Found(cells) => zone |= cells,
+                        Defence::Broken(attack) => return Ok(Defence::Broken(attack | set_aside)),
                         short => return Ok(short),
                     }
                 }
@@ -102,11 +108,10 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         let (cache, key) = (&self.caches.breaker, Key(board.free, board.my_lines));
         let start = self.meter.nodes;
         let mut defence = match cache.get(&key) {
-            Some(Entry { data: HELD, set }) => return Ok(Defence::Found(set)),
-            Some(Entry { data, .. }) if data as u8 >= effort.width => {
-                return Ok(Defence::Short(data >> 8));
-            }
-            Some(Entry { data, .. }) => Defence::Short(data >> 8),
+            Some(entry) => match Defence::unpack(entry, effort.final_width()) {
+                short @ Defence::Short(_) if effort.width > 0 => short,
+                known => return Ok(known),
+            },
             None => match self.pair(board) {
                 Defence::Short(_) if board.lacks_potential() => Defence::Found(board.free),
                 found @ Defence::Found(_) => {
@@ -116,42 +121,45 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                 short => short,
             },
         };
-        let mut width = effort.width;
-        if width > 0 && defence.zone().is_none() {
-            let reply = |worker: &mut Self, next: &Board<S, C, L>, effort| {
-                Ok::<_, Halted>(worker.reply(next, effort)?.map(|(_, zone)| zone))
-            };
-            if self.force(board, usize::MAX).is_some() {
-                width = u8::MAX;
-            } else if let Some(zone) = self.answer_every_move(board, effort, reply)? {
-                defence = Defence::Found(zone);
-            } else if self.meter.nodes >= effort.last_node {
-                // Running out of nodes says nothing about the width.
-                width = 0;
+        let (mut width, mut shortfall) = (effort.width, 0);
+        if let Defence::Short(lines) = defence {
+            shortfall = lines;
+            if width > 0 {
+                (defence, width) = self.search_component(board, effort)?;
             }
         }
-        let entry = match defence {
-            Defence::Found(zone) => Entry {
-                data: HELD,
-                set: zone,
-            },
-            Defence::Short(lines) => Entry {
-                data: lines << 8 | u32::from(width),
-                set: Bits::EMPTY,
-            },
-        };
+        let entry = defence.pack(shortfall, width);
         cache.put(&key, entry, self.meter.nodes - start);
         Ok(defence)
     }
 
-    /// The zone of a defence against each of Maker's moves. `reply` gives the zone after one of them.
+    /// The outcome of a search, and the width for which it stands.
+    #[inline(always)]
+    fn search_component(
+        &mut self,
+        board: &Board<S, C, L>,
+        effort: Effort,
+    ) -> Result<(Defence<C>, u8), Halted> {
+        if let Some(attack) = self.force(board, usize::MAX) {
+            return Ok((Defence::Broken(attack), u8::MAX));
+        }
+        let reply = |worker: &mut Self, next: &Board<S, C, L>, effort| {
+            Ok::<_, Halted>(worker.reply(next, effort)?.0)
+        };
+        let defence = self.answer_every_move(board, effort, reply)?;
+        // Running out of nodes says nothing about the width.
+        let ran_out = self.meter.nodes >= effort.last_node;
+        Ok((defence, if ran_out { 0 } else { effort.width }))
+    }
+
+    /// A defence against each of Maker's moves. `reply` looks for one after a single move.
     #[inline(always)]
     pub fn answer_every_move<E>(
         &mut self,
         board: &Board<S, C, L>,
         effort: Effort,
-        mut reply: impl FnMut(&mut Self, &Board<S, C, L>, Effort) -> Result<Option<Bits<C>>, E>,
-    ) -> Result<Option<Bits<C>>, E> {
+        mut reply: impl FnMut(&mut Self, &Board<S, C, L>, Effort) -> Result<Defence<C>, E>,
+    ) -> Result<Defence<C>, E> {
         let uses_zones = board.geometry.techniques.zones;
         let distinct = if effort.depth < SYMMETRIC_DEPTH {
             board.distinct_moves()
@@ -174,7 +182,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             if !unanswered.has(cell) {
                 continue;
             } else if self.meter.nodes >= effort.last_node {
-                return Ok(None);
+                return Ok(Defence::HOPELESS);
             } else if self.meter.is_claimed(claim) && !put_off.has(cell) {
                 put_off = put_off.with(cell);
                 moves.put_off(cell);
@@ -185,12 +193,16 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             self.meter.claim(claim);
             let used = reply(self, &next, deeper);
             self.meter.release(claim, used.is_ok());
-            let Some(used) = used? else { return Ok(None) };
+            let used = match used? {
+                Defence::Found(used) => used,
+                Defence::Broken(attack) => return Ok(Defence::Broken(attack.with(cell))),
+                short => return Ok(short),
+            };
             zone |= used;
             unanswered &= if uses_zones { used } else { next.free };
         }
         if distinct != board.free || !uses_zones {
-            return Ok(Some(board.free));
+            return Ok(Defence::Found(board.free));
         }
         // A dominated move is answered as if it were its dominator, which must be there to stand in.
         for cell in unanswered.cells() {
@@ -199,77 +211,11 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                 zone = zone.with(dominator);
             }
         }
-        Ok(Some(zone))
-    }
-
-    /// Breaker's move, and the zone of his defence, which includes that move.
-    pub fn reply(
-        &mut self,
-        board: &Board<S, C, L>,
-        effort: Effort,
-    ) -> Result<Option<(Cell, Bits<C>)>, Halted> {
-        self.geometry.lanes.enabled(
-            #[inline(always)]
-            || {
-                let threats = board.my_threats();
-                let candidates = match threats.len() {
-                    0 => board.undominated(board.free),
-                    1 => threats,
-                    _ => return Ok(None),
-                };
-                let likeliest = Moves::by(candidates, board.my_weigher(REPLY_WEIGHTS));
-                let mut replies = [(0, Cell::default()); Effort::MAX_WIDTH as usize];
-                let mut count = 0;
-                // A reply that holds at a glance is far cheaper than the best one searched.
-                for cell in likeliest.take(effort.width.max(REPLIES_GLANCED_AT).into()) {
-                    let next = board.conceding(cell);
-                    match self.hold(&next, Effort::GLANCE)? {
-                        Defence::Found(zone) => return Ok(Some((cell, zone.with(cell)))),
-                        Defence::Short(lines) => replies[count] = (u64::from(lines), cell),
-                    }
-                    count += 1;
-                }
-                for (rank, cell) in &mut replies[..count] {
-                    *rank = board.conceding(*cell).difficulty(*rank);
-                }
-                replies[..count].sort_unstable();
-                for &(_, cell) in replies[..count].iter().take(effort.width.into()) {
-                    if let Defence::Found(zone) = self.hold(&board.conceding(cell), effort)? {
-                        return Ok(Some((cell, zone.with(cell))));
-                    }
-                }
-                Ok(None)
-            },
-        )
+        Ok(Defence::Found(zone))
     }
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
-    #[inline(always)]
-    pub fn conceding(mut self, cell: Cell) -> Self {
-        self.concede(cell);
-        self
-    }
-
-    /// A guess at how much search Breaker's defence will take, given the shortfall of a pairing. The
-    /// factors are tuned by node counts on several boards.
-    #[inline(always)]
-    fn difficulty(mut self, shortfall: u64) -> u64 {
-        let before = self.potential();
-        self.reduce(|_| ());
-        let potential = (before + self.potential()) / (potential::ONE / 256);
-        let weight = self.my_weigher(HALVING);
-        let crowding: u64 = self
-            .free
-            .cells()
-            .map(
-                #[inline(always)]
-                |cell| u64::from(weight(cell)).pow(2),
-            )
-            .sum();
-        potential + crowding * 3 / 64 + 9 * self.my_lines.len() as u64 + 12 * shortfall
-    }
-
     /// One free cell from each orbit of the symmetries that map Maker's lines onto themselves.
     fn distinct_moves(&self) -> Bits<C> {
         let is_needed = |cells: Bits<C>| {

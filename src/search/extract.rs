@@ -137,7 +137,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         } else if self.geometry.rules.stones_only_help()
             && self.hold(&one_sided, Effort::GLANCE)?.zone().is_some()
         {
-            let cover = self.write_cover(&one_sided, Effort::of_width(Effort::MAX_WIDTH), draft)?;
+            let cover = self.write_cover(&one_sided, Effort::AGAIN, draft)?;
             cover.map(|(cover, _)| Step::Covered(cover))
         } else {
             None

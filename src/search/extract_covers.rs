@@ -3,6 +3,7 @@
 use super::board::Board;
 use super::breaker::Effort;
 use super::cache::Key;
+use super::defence::Defence;
 use super::draft::Draft;
 use super::extract::Unproven;
 use super::lanes::Lanes;
@@ -61,19 +62,19 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         self.meter.tick()?;
         let mut replies = Vec::new();
         let reply = |worker: &mut Self, next: &Board<S, C, L>, effort| {
-            let Some((cell, _)) = worker.reply(next, effort)? else {
-                return Ok::<_, Unproven>(None);
+            let (_, Some(cell)) = worker.reply(next, effort)? else {
+                return Ok::<_, Unproven>(Defence::HOPELESS);
             };
             let Some((cover, zone)) = worker.write_cover(&next.conceding(cell), effort, draft)?
             else {
-                return Ok(None);
+                return Ok(Defence::HOPELESS);
             };
             replies.push((cell, cover));
-            Ok(Some(zone.with(cell)))
+            Ok(Defence::Found(zone.with(cell)))
         };
         let zone = match board.lacks_potential() {
             true => Some(board.free),
-            false => self.answer_every_move(board, effort, reply)?,
+            false => self.answer_every_move(board, effort, reply)?.zone(),
         };
         let Some(zone) = zone else { return Ok(None) };
         let need = |line| (board.free_cells_of(line) & zone).cells().collect();

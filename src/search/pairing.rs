@@ -12,6 +12,7 @@
 
 use super::board::Board;
 use super::cache::{Entry, Key};
+use super::defence::Defence;
 use super::lanes::Lanes;
 use super::worker::Caches;
 use crate::game::{Bits, Cell};
@@ -26,28 +27,6 @@ const MOST_LEFT_OVER: usize = 24;
 
 /// A cached pairing has a byte for each cell. The few that do not fit are found again.
 pub(super) const PAIRING_WORDS: usize = 6;
-
-/// The outcome of a search for a defence that stops every line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Defence<const C: usize> {
-    /// It uses these cells, its *zone*.
-    Found(Bits<C>),
-    /// The best attempt at a pairing left this many lines over.
-    Short(u32),
-}
-
-impl<const C: usize> Defence<C> {
-    /// No attempt at a pairing is worth making.
-    pub const HOPELESS: Self = Defence::Short(64);
-
-    #[inline(always)]
-    pub fn zone(self) -> Option<Bits<C>> {
-        match self {
-            Defence::Found(zone) => Some(zone),
-            Defence::Short(_) => None,
-        }
-    }
-}
 
 /// A search for a pairing.
 #[derive(Default)]

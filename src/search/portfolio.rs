@@ -20,26 +20,12 @@ use crate::game::Cell;
 
 const FIRST_ROUND_NODES: u64 = 1_000;
 const LONGEST_ROUND_NODES: u64 = 1 << 50;
-/// How many of Breaker's replies are searched at first, and at most.
-const BREAKER_WIDTHS: [u8; 2] = [2, 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Method {
     Negamax,
-    Breaker { width: u8 },
+    Breaker,
     Attack,
-}
-
-impl Method {
-    /// What to try once this method has given up.
-    fn successor(self) -> Option<Method> {
-        match self {
-            Method::Breaker { width } if width < BREAKER_WIDTHS[1] => {
-                Some(Method::Breaker { width: width + 1 })
-            }
-            _ => None,
-        }
-    }
 }
 
 impl<const C: usize, const L: usize> Runner<C, L> {
@@ -64,10 +50,9 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 }
                 let work = |worker: &mut Worker<S, C, L>| worker.apply(method, board, goal);
                 match self.take_turn(board.geometry, limits, round * share / shares, work) {
-                    Ok(Some(answer)) => {
-                        return Ok(answer);
-                    }
-                    Ok(None) => methods.extend(method.successor().map(|next| (next, share))),
+                    Ok(Some(answer)) => return Ok(answer),
+                    // The method has given up.
+                    Ok(None) => {}
                     Err(Halted) => methods.push((method, share)),
                 }
             }
@@ -124,12 +109,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         let mut methods = vec![(Method::Negamax, 4)];
         if self.geometry.rules.stones_only_help() && self.accepts_any_win(goal) {
             if techniques.breaker {
-                methods.push((
-                    Method::Breaker {
-                        width: BREAKER_WIDTHS[0],
-                    },
-                    128,
-                ));
+                methods.push((Method::Breaker, 128));
             }
             if techniques.attack {
                 let attacker = if goal.is_win() { *self } else { self.passed() };
@@ -152,13 +132,13 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         let relevant = board.within(board.free.len());
         Ok(match (method, goal.is_win()) {
             (Method::Negamax, _) => Some(self.negamax(board, goal)?),
-            (Method::Breaker { width }, true) => {
-                let defence = self.hold(&relevant.one_sided(), Effort::of_width(width))?;
+            (Method::Breaker, true) => {
+                let defence = self.hold(&relevant.one_sided(), Effort::FULL)?;
                 defence.zone().map(|_| None)
             }
-            (Method::Breaker { width }, false) => {
-                let reply = self.reply(&relevant.passed().one_sided(), Effort::of_width(width))?;
-                reply.map(|(cell, _)| Some(cell))
+            (Method::Breaker, false) => {
+                let reply = self.reply(&relevant.passed().one_sided(), Effort::FULL)?;
+                reply.1.map(Some)
             }
             (Method::Attack, true) => self.attack(board, HOPELESS - 1)?.1.map(Some),
             (Method::Attack, false) => (self.defend(board, HOPELESS - 1)? == WON).then_some(None),

@@ -3,10 +3,11 @@
 use super::board::Board;
 use super::cache::{Cache, Growth};
 use super::crew::{Crew, Meter};
+use super::defence::Defence;
 use super::forcing::Forcing;
 use super::geometry::Geometry;
 use super::lanes::Lanes;
-use super::pairing::{Defence, PAIRING_WORDS, Pairing};
+use super::pairing::{PAIRING_WORDS, Pairing};
 use crate::game::Bits;
 
 /// What the three searches remember.

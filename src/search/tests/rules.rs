@@ -331,12 +331,7 @@ fn breaker_holds_with_only_the_cells_of_his_zone() {
         {
             return false;
         }
-        let Some(zone) = case
-            .worker
-            .hold(&board, Effort::of_width(2))
-            .unwrap()
-            .zone()
-        else {
+        let Some(zone) = case.worker.hold(&board, Effort::FULL).unwrap().zone() else {
             return false;
         };
         assert!(
