@@ -1,8 +1,8 @@
 //! Solves a ladder of empty boards as whole processes, on one thread and on two, beside the
 //! `minimax` crate. Every answer is checked against `data/boards.csv`.
 //!
-//!     cargo bench --bench ladder              # every board
-//!     cargo bench --bench ladder -- 7x7 8x4   # some
+//!     cargo bench --bench ladder              # every board that takes seconds at most
+//!     cargo bench --bench ladder -- 7x7 8x8   # these, whatever they take
 
 mod peer;
 #[path = "../process/mod.rs"]
@@ -34,10 +34,11 @@ fn main() {
     println!("| Game | Result | Nodes | 1 thread | 2 threads | Ratio | Memory | `minimax` |");
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for row in include_str!("../../data/boards.csv").lines().skip(1) {
-        let [board, k, rules, result, ..] = row.split(',').collect::<Vec<_>>()[..] else {
+        let [board, k, rules, result, size, ..] = row.split(',').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
-        if !words.is_empty() && !words.iter().any(|word| word == board) {
+        let is_named = words.iter().any(|word| word == board);
+        if !is_named && (!words.is_empty() || size == "huge") {
             continue;
         }
         let flags: String = rules
