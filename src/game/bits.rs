@@ -14,6 +14,17 @@ pub(crate) type CellSet = Bits<{ Shape::MAX_CELLS / 64 }>;
 impl<const N: usize> Bits<N> {
     pub const EMPTY: Self = Bits([0; N]);
 
+    /// Does `work` on every word: in place, or for the widest sets behind a call. Their loops are
+    /// long enough to hide it, and inlining them everywhere adds minutes to a build.
+    #[inline(always)]
+    fn sweep<R>(work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        fn apart<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        if N > 32 { apart(work) } else { work() }
+    }
+
     #[inline(always)]
     pub fn of(cell: Cell) -> Self {
         Self::EMPTY.with(cell)
@@ -64,12 +75,18 @@ impl<const N: usize> Bits<N> {
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        Self::sweep(
+            #[inline(always)]
+            || self.0.iter().fold(0, |any, word| any | word) == 0,
+        )
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        Self::sweep(
+            #[inline(always)]
+            || self.0.iter().map(|word| word.count_ones() as usize).sum(),
+        )
     }
 
     #[inline(always)]
@@ -127,10 +144,15 @@ macro_rules! word_by_word {
         impl<const N: usize> $OpAssign for Bits<N> {
             #[inline(always)]
             fn $op_assign(&mut self, other: Self) {
-                for i in 0..N {
-                    let ($a, $b) = (self.0[i], other.0[i]);
-                    self.0[i] = $word;
-                }
+                Self::sweep(
+                    #[inline(always)]
+                    || {
+                        for i in 0..N {
+                            let ($a, $b) = (self.0[i], other.0[i]);
+                            self.0[i] = $word;
+                        }
+                    },
+                )
             }
         }
 

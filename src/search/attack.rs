@@ -57,6 +57,7 @@ fn without_handicap(cost: Cost, rank: usize) -> Cost {
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// Searches for the side to move until it wins or its cost passes `limit`. Returns the cost,
     /// and the winning move if there is one.
+    #[inline(never)]
     pub fn attack(
         &mut self,
         board: &Board<S, C, L>,
@@ -141,6 +142,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     }
 
     /// Searches against the side to move until it is lost or the cost passes `limit`.
+    #[inline(never)]
     pub fn defend(&mut self, board: &Board<S, C, L>, limit: Cost) -> Result<Cost, Halted> {
         self.geometry.lanes.enabled(
             #[inline(always)]

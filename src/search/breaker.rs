@@ -72,6 +72,7 @@ impl Effort {
 
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// A defence against Maker, who is to move.
+    #[inline(never)]
     pub fn hold(&mut self, board: &Board<S, C, L>, effort: Effort) -> Result<Defence<C>, Halted> {
         self.geometry.lanes.enabled(
             #[inline(always)]

@@ -89,6 +89,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
 
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// Writes the step for a board with the opponent to move, after all that it leads to.
+    #[inline(never)]
     fn write_step(
         &mut self,
         board: &Board<S, C, L>,

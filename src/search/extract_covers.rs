@@ -13,6 +13,7 @@ use crate::proof::{Cover, Shield};
 
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// What [`Worker::hold`] finds, spelt out, with its zone.
+    #[inline(never)]
     pub fn write_cover(
         &mut self,
         board: &Board<S, C, L>,

@@ -73,6 +73,7 @@ impl Forcing {
     /// Goes on from a position in which I have no line to complete at once. The next move must lie
     /// on one of the `recent` lines, those through the sequence so far, so that
     /// unrelated threats are not tried in every combination.
+    #[inline(never)]
     fn extend<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,

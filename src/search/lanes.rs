@@ -8,6 +8,7 @@ pub(super) type Block = [i8; 64];
 pub(super) trait Lanes: Copy + Send + Sync + 'static {
     /// Runs `work` with the instruction set enabled. That does not carry into calls that are not
     /// inlined, so each recursive function enters it anew and its helpers are `#[inline(always)]`.
+    /// The function itself is `#[inline(never)]`, or each caller would compile a copy of it.
     fn enabled<R>(self, work: impl FnOnce() -> R) -> R;
 
     fn add(self, a: &Block, b: &Block) -> Block;

@@ -21,6 +21,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     ///
     /// The game must not be over. A move reaches the goal exactly if, after it, the opponent cannot
     /// reach the goal that denies it. A search that is halted stores nothing about its position.
+    #[inline(never)]
     pub fn negamax(&mut self, board: &Board<S, C, L>, goal: Score) -> Result<Option<Cell>, Halted> {
         self.geometry.lanes.enabled(
             #[inline(always)]

@@ -39,6 +39,7 @@ pub(super) struct Pairing {
 
 impl Pairing {
     /// Looks for a pairing against the side to move.
+    #[inline(never)]
     pub fn find<S: Lanes, const C: usize, const L: usize>(
         &mut self,
         board: &Board<S, C, L>,

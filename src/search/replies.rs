@@ -23,6 +23,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// An attack that beats one reply also beats those that leave its cells alone. So each failure
     /// narrows the candidates, and a sharp position's only defence soon comes up, however poor it
     /// looks.
+    #[inline(never)]
     pub fn reply(
         &mut self,
         board: &Board<S, C, L>,

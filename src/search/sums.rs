@@ -37,35 +37,68 @@ impl<const L: usize> Sums<L> {
 
     #[inline(always)]
     pub fn negate<S: Lanes>(&mut self, lanes: S) {
-        for i in 0..L {
-            self.0[i] = lanes.subtract(&[0; 64], &self.0[i]);
-        }
+        Self::sweep(
+            lanes,
+            #[inline(always)]
+            |i| self.0[i] = lanes.subtract(&[0; 64], &self.0[i]),
+        );
     }
 
     /// Those of `lines` whose sum is `value`.
     #[inline(always)]
     pub fn equal<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
-        for i in 0..L {
-            lines.0[i] &= lanes.equal(&self.0[i], value);
-        }
+        Self::sweep(
+            lanes,
+            #[inline(always)]
+            |i| lines.0[i] &= lanes.equal(&self.0[i], value),
+        );
         lines
     }
 
     /// Those of `lines` whose sum is `value` or more.
     #[inline(always)]
     pub fn at_least<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
-        for i in 0..L {
-            lines.0[i] &= lanes.greater(&self.0[i], value - 1);
-        }
+        Self::sweep(
+            lanes,
+            #[inline(always)]
+            |i| lines.0[i] &= lanes.greater(&self.0[i], value - 1),
+        );
         lines
     }
 
     /// Those of `lines` whose sum is `value` or less.
     #[inline(always)]
     pub fn at_most<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
-        for i in 0..L {
-            lines.0[i] &= !lanes.greater(&self.0[i], value);
-        }
+        Self::sweep(
+            lanes,
+            #[inline(always)]
+            |i| lines.0[i] &= !lanes.greater(&self.0[i], value),
+        );
         lines
+    }
+
+    /// Does `work` on each block: in place, or on large boards behind a call. Their loops are long
+    /// enough to hide it, and inlining them everywhere adds minutes to a build.
+    #[inline(always)]
+    fn sweep<S: Lanes>(lanes: S, mut work: impl FnMut(usize)) {
+        #[inline(never)]
+        fn apart<S: Lanes>(lanes: S, work: impl FnOnce()) {
+            lanes.enabled(work)
+        }
+        if L > 4 {
+            apart(
+                lanes,
+                #[inline(always)]
+                || {
+                    for i in 0..L {
+                        work(i)
+                    }
+                },
+            );
+        } else {
+            for i in 0..L {
+                work(i)
+            }
+        }
     }
 }
