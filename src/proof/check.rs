@@ -3,6 +3,7 @@
 //! Every step is checked against the rules and the steps that it leads to. Those have more stones,
 //! so the argument cannot go in a circle. Shields are checked in [`check_shield`](super::check_shield).
 
+use super::check_follow_up::follow_up;
 use super::check_shield::{check_cover, set_of};
 use super::strategy::{Aim, Proof, Situation, Step};
 use crate::game::{Cell, CellSet, Game, Position, Side, Symmetry};
@@ -56,6 +57,16 @@ impl Proof {
                     Some(_) => Ok(()),
                 }
             }),
+            Step::FollowUp => {
+                require(
+                    rules.gravity && !rules.misere,
+                    "following up needs gravity and no misère",
+                )?;
+                require(
+                    follow_up(position, aim).is_some(),
+                    "following up falls short",
+                )
+            }
             _ if aim == Aim::Win => Err("stopping their lines does not win".into()),
             Step::Dead => {
                 let owner = if rules.misere { !them } else { them };
@@ -71,23 +82,6 @@ impl Proof {
                 )?;
                 let free = position.moves().collect();
                 check_cover(self, cover, free, &needs(position, them)).map(drop)
-            }
-            Step::FollowUp => {
-                require(
-                    rules.gravity && !rules.misere,
-                    "following up needs gravity and no misère",
-                )?;
-                require(
-                    position.empty_count().is_multiple_of(2),
-                    "we would run out of answers",
-                )?;
-                let playable: CellSet = position.moves().collect();
-                let is_ours = |cell| is_at_even_depth(position.game(), cell) && !playable.has(cell);
-                let is_stopped = |need: &CellSet| need.cells().any(is_ours);
-                require(
-                    needs(position, them).iter().all(is_stopped),
-                    "following up misses a line",
-                )
             }
         }
     }
@@ -115,9 +109,20 @@ impl Proof {
         position: &'a Position,
         aim: Aim,
     ) -> Option<(&Step, &'a Symmetry)> {
-        position.game().symmetries().iter().find_map(|map| {
-            let ours = map.apply_to_set(position.stones(!position.turn()));
-            let theirs = map.apply_to_set(position.stones(position.turn()));
+        let stones = |side| position.stones(side);
+        let them = position.turn();
+        self.find_stones(position.game(), stones(!them), stones(them), aim)
+    }
+
+    pub(super) fn find_stones<'a>(
+        &self,
+        game: &'a Game,
+        ours: CellSet,
+        theirs: CellSet,
+        aim: Aim,
+    ) -> Option<(&Step, &'a Symmetry)> {
+        game.symmetries().iter().find_map(|map| {
+            let (ours, theirs) = (map.apply_to_set(ours), map.apply_to_set(theirs));
             Some((self.steps.get(&Situation { aim, ours, theirs })?, map))
         })
     }
@@ -215,7 +220,7 @@ pub(super) fn winning_cell(position: &Position, side: Side) -> Option<Cell> {
 }
 
 /// For each line that `side` can still complete in the moves that it has left, the cells it needs.
-fn needs(position: &Position, side: Side) -> Vec<CellSet> {
+pub(super) fn needs(position: &Position, side: Side) -> Vec<CellSet> {
     let moves = (position.empty_count() + usize::from(position.turn() == side)) / 2;
     let lines = position.game().lines().map(set_of);
     let open = lines.filter(|line| !line.meets(position.stones(!side)));
@@ -229,11 +234,6 @@ pub(super) fn stand_ins(cell: Cell, free: CellSet, sets: &[CellSet]) -> CellSet 
     sets.iter()
         .filter(|set| set.has(cell))
         .fold(free, |common, &set| common & set)
-}
-
-/// Whether a cell is the top of its column, or an even number of cells below it.
-pub(super) fn is_at_even_depth(game: &Game, cell: Cell) -> bool {
-    (cell.index() / game.shape().last_stride()).is_multiple_of(2)
 }
 
 impl Situation {

@@ -4,7 +4,8 @@
 //! with a memory. So the guide replays the game from a position that the proof holds, and tracks
 //! which real cell each of the proof's cells stands for.
 
-use super::check::{Answer, answer, is_at_even_depth, winning_cell};
+use super::check::{Answer, answer, winning_cell};
+use super::check_follow_up::follow_up;
 use super::check_shield::{cells_used, set_of, shield_answer, weight_through};
 use super::strategy::{Aim, Cover, Proof, Shield, Step};
 use crate::game::{Cell, CellSet, Position, Symmetry};
@@ -52,9 +53,16 @@ impl Proof {
             let cells: Vec<_> = game.shape().cells().map(stone).collect();
             Position::from_cells(game, &cells, Some(them)).ok()
         };
-        let histories = position
-            .stones(them)
-            .cells()
+        let (ours, theirs) = (position.stones(!them), position.stones(them));
+        // Setting up a position costs far more than seeing that the proof does not hold it.
+        let is_held = |&last: &Cell| {
+            let has_step = |aim| {
+                self.find_stones(game, ours, theirs.without(last), aim)
+                    .is_some()
+            };
+            has_step(Aim::Win) || has_step(Aim::Hold)
+        };
+        let histories = (theirs.cells().filter(is_held))
             .filter_map(before)
             .map(|before| vec![before, position.clone()]);
         let advice = histories
@@ -99,16 +107,16 @@ impl Proof {
 
     fn plan_at(&self, imagined: Position, frame: Frame, aim: Aim) -> Option<Plan<'_>> {
         let (step, map) = self.find(&imagined, aim)?;
-        let frame = frame.mapped(map);
+        let turned = frame.mapped(map);
         Some(match step {
             Step::Answers { .. } => {
                 let stone = |cell| imagined.stone(map.undo(cell));
                 let cells: Vec<_> = imagined.game().shape().cells().map(stone).collect();
                 let image = Position::from_cells(imagined.game(), &cells, Some(imagined.turn()));
-                Plan::Answering(image.ok()?, step, frame)
+                Plan::Answering(image.ok()?, step, turned)
             }
-            Step::Covered(cover) => Plan::Guarding(self.guards(cover, &frame)?),
-            Step::FollowUp => Plan::FollowingUp,
+            Step::Covered(cover) => Plan::Guarding(self.guards(cover, &turned)?),
+            Step::FollowUp => Plan::FollowingUp(frame.real_set(follow_up(&imagined, aim)?)),
             Step::Dead => Plan::Guarding(Vec::new()),
         })
     }
@@ -163,12 +171,10 @@ impl Proof {
                 let cell = self.guard(&mut guards, theirs, now)?;
                 Some((cell, Plan::Guarding(guards)))
             }
-            Plan::FollowingUp => {
-                let even = now
-                    .moves()
-                    .filter(|&cell| is_at_even_depth(now.game(), cell));
-                let cell = even.max_by_key(|&cell| now.game().support(cell) == Some(theirs));
-                Some((cell, Plan::FollowingUp))
+            Plan::FollowingUp(ours) => {
+                let moves = now.moves().filter(|&cell| ours.has(cell));
+                let cell = moves.max_by_key(|&cell| now.game().support(cell) == Some(theirs));
+                Some((cell, plan))
             }
         }
     }
@@ -217,7 +223,8 @@ enum Plan<'a> {
     /// By the next of these threats, which are real cells, last first.
     Forcing(Vec<Cell>),
     Guarding(Vec<Guard<'a>>),
-    FollowingUp,
+    /// By playing only on these real cells, on top of their stone if we can.
+    FollowingUp(CellSet),
 }
 
 enum Guard<'a> {

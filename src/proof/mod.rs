@@ -1,9 +1,11 @@
 //! Proofs: the strategy behind a result, saved, checked and played.
 //!
-//! Nothing here uses the search. To trust a proof is to trust `game`, [`check`] and
-//! [`check_shield`], and the loop in [`verify`] that applies them to every part.
+//! Nothing here uses the search. To trust a proof is to trust `game`, [`check`],
+//! [`check_follow_up`] and [`check_shield`], and the loop in [`verify`] that applies them to every
+//! part.
 
 mod check;
+mod check_follow_up;
 mod check_shield;
 mod export;
 mod file;

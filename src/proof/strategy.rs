@@ -45,7 +45,7 @@ pub(crate) enum Step {
     },
     /// We can stop every line of theirs.
     Covered(Cover),
-    /// Under gravity, we stop every line of theirs by playing on top of their stones.
+    /// Under gravity, we achieve the aim by playing on top of their stones.
     FollowUp,
     /// No line that would lose us the game can still be completed.
     Dead,

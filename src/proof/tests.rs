@@ -2,8 +2,10 @@ use fastrand::Rng;
 
 use super::*;
 use crate::container::{Destination, Reader};
-use crate::game::{Cell, Outcome, Position, Side};
-use crate::testing::{Minimax, game, quiet_position, random_game, random_position};
+use crate::game::{Cell, Outcome, Position, Rules, Side};
+use crate::testing::{
+    Minimax, game, quiet_position, random_game, random_game_under, random_position,
+};
 use crate::{Distance, Question, SolveError, Solver};
 
 fn proof_by(mut solver: Solver, position: &Position) -> Proof {
@@ -96,12 +98,43 @@ fn proofs_of_empty_boards_verify_and_can_be_played() {
         ("13x13", 9, ""),
         ("4x4", 4, "torus"),
         ("5x4", 4, "gravity"),
+        ("6x4", 4, "gravity"),
         ("3x3", 3, "misere"),
     ] {
         let proof = proof_of(board, k, rules);
         assert!(flaw(&proof).is_none(), "{board}: {:?}", flaw(&proof));
         assert_keeps_its_result(&proof, if k < 9 { 100 } else { 2 }, &mut rng);
     }
+}
+
+#[test]
+fn following_up_is_accepted_only_where_it_achieves_the_aim() {
+    let mut rng = Rng::with_seed(8);
+    // How often it holds and wins, with an even and an odd number of cells left.
+    let mut accepted = [[0; 2]; 2];
+    for round in 0..3_000 {
+        let rules = Rules {
+            gravity: true,
+            torus: round % 5 == 0,
+            misere: false,
+        };
+        let (game, empty) = (random_game_under(&mut rng, 36, rules), rng.usize(3..=10));
+        let position = random_position(&mut rng, &game, empty);
+        for aim in [Aim::Hold, Aim::Win] {
+            if position.empty_count() == empty
+                && check_follow_up::follow_up(&position, aim).is_some()
+            {
+                let outcome = Minimax::default().solve(&position).0;
+                assert!(aim.is_met(!position.turn(), outcome), "{position:?}");
+                accepted[usize::from(aim == Aim::Win)][empty % 2] += 1;
+                assert_keeps_its_result(&proof_by(Solver::new(), &position), 4, &mut rng);
+            }
+        }
+    }
+    assert!(
+        accepted.as_flattened().iter().all(|&count| count > 10),
+        "{accepted:?}"
+    );
 }
 
 #[test]

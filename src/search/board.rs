@@ -31,7 +31,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     }
 
     pub fn with_stones(geometry: &'a Geometry<S, C, L>, mine: Bits<C>, theirs: Bits<C>) -> Self {
-        let lines = Bits::below(geometry.line_cells.len());
+        let lines = Bits::below(geometry.line_count);
         let free = Bits::below(geometry.cell_count);
         let floor = geometry.cell_count - geometry.last_stride;
         let mut board = Board {
@@ -97,13 +97,13 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     fn count(&mut self, cell: Cell, sign: i8) {
         let geometry = self.geometry;
         self.free = self.free.without(cell);
-        if Geometry::<S, C, L>::IS_NARROW {
-            self.sums
-                .add(geometry.lanes, &geometry.incidence[cell.index()], sign);
-        } else {
+        if Sums::<L>::IS_WIDE {
             for &line in geometry.game.lines_through(cell) {
                 self.sums.add_at(line.into(), sign);
             }
+        } else {
+            self.sums
+                .add(geometry.lanes, &geometry.incidence[cell.index()], sign);
         }
     }
 
@@ -188,11 +188,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
 
     #[inline(always)]
     pub fn free_cells_on(&self, lines: Bits<L>) -> Bits<C> {
-        let mut cells = Bits::EMPTY;
-        for line in lines.indices() {
-            cells |= self.geometry.line_cells[line];
-        }
-        cells & self.free
+        self.geometry.line_cells.union(lines) & self.free
     }
 
     /// The board without the lines that cannot be completed in this many plies.

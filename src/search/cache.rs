@@ -11,7 +11,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::limits::{Halted, Limits};
-use super::pages::Pages;
+use super::pages::{Pages, prefetch};
 use crate::game::Bits;
 
 /// The slots in which one key may lie.
@@ -86,6 +86,15 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
         let index = ((u128::from(key.digest()) * self.buckets as u128) >> 64) as usize;
         self.words()
             .get(index * Self::BUCKET..(index + 1) * Self::BUCKET)
+    }
+
+    /// Starts to fetch a key's slots from memory, so that a later [`Self::get`] need not wait.
+    #[inline(always)]
+    pub fn prefetch(&self, key: &Key<A, B>) {
+        if let Some(bucket) = self.bucket(key) {
+            prefetch(&bucket[0]);
+            prefetch(&bucket[Self::BUCKET - 1]);
+        }
     }
 
     #[inline(always)]

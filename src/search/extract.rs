@@ -105,11 +105,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                     return Ok(());
                 }
                 let relevant = board.within(board.free.len());
-                let leaf = match aim {
-                    Aim::Hold => self.leaf(&relevant, draft)?,
-                    Aim::Win => None,
-                };
-                let step = match leaf {
+                let step = match self.leaf(&relevant, aim, draft)? {
                     Some(step) => step,
                     None => {
                         let mut open = relevant.undominated(board.moves_that_need_an_answer());
@@ -123,26 +119,30 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         )
     }
 
-    /// A reason why the side to move cannot win that needs no further steps.
+    /// A reason why the aim is achieved against the side to move that needs no further steps.
     #[inline(always)]
     fn leaf(
         &mut self,
         board: &Board<S, C, L>,
+        aim: Aim,
         draft: &Draft<C, L>,
     ) -> Result<Option<Step>, Unproven> {
         let one_sided = board.one_sided();
-        Ok(if board.lines_to_win_by(true).is_empty() {
-            Some(Step::Dead)
-        } else if board.is_followed_up() {
-            Some(Step::FollowUp)
-        } else if self.geometry.rules.stones_only_help()
-            && self.hold(&one_sided, Effort::GLANCE)?.zone().is_some()
-        {
-            let cover = self.write_cover(&one_sided, Effort::AGAIN, draft)?;
-            cover.map(|(cover, _)| Step::Covered(cover))
-        } else {
-            None
-        })
+        Ok(
+            if aim == Aim::Hold && board.lines_to_win_by(true).is_empty() {
+                Some(Step::Dead)
+            } else if board.is_followed_up(goal_of(aim).denied(), board.their_threats()) {
+                Some(Step::FollowUp)
+            } else if aim == Aim::Hold
+                && self.geometry.rules.stones_only_help()
+                && self.hold(&one_sided, Effort::GLANCE)?.zone().is_some()
+            {
+                let cover = self.write_cover(&one_sided, Effort::AGAIN, draft)?;
+                cover.map(|(cover, _)| Step::Covered(cover))
+            } else {
+                None
+            },
+        )
     }
 
     /// Forcing sequences, and takes the moves that they answer out of `open`. One that wins after a
@@ -219,7 +219,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     #[inline(always)]
     fn good_move(&mut self, board: &Board<S, C, L>, aim: Aim) -> Result<Option<Cell>, Halted> {
         let goal = goal_of(aim);
-        match board.tactics(goal) {
+        match board.tactics(goal, board.their_threats()) {
             Tactics::Decided(moves) => return Ok(moves.first()),
             Tactics::Open(moves) if moves.len() == 1 => return Ok(moves.first()),
             Tactics::Open(_) => {}

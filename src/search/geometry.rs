@@ -5,6 +5,7 @@
 
 use super::cache::Key;
 use super::lanes::Lanes;
+use super::lookup::Lookup;
 use super::sums::Sums;
 use super::techniques::Techniques;
 use crate::game::{Bits, Cell, Game, Rules, Symmetry};
@@ -19,24 +20,27 @@ pub(super) struct Geometry<S, const C: usize, const L: usize> {
     pub rules: Rules,
     pub k: usize,
     pub cell_count: usize,
+    pub line_count: usize,
     /// How much higher the number of the cell below is, under gravity.
     pub last_stride: usize,
-    pub line_cells: Vec<Bits<C>>,
-    pub cell_lines: Vec<Bits<L>>,
+    pub line_cells: Lookup<L, C>,
+    pub cell_lines: Lookup<C, L>,
     /// For each cell, 1 on the lines through it. Empty where adding it all would be wasteful.
     pub incidence: Vec<Sums<L>>,
     /// For each cell, the cell that a stone on it makes playable under gravity.
-    pub above: Vec<Bits<C>>,
-    /// Under gravity, the top cell of each column and every second cell below it.
-    pub even_depths: Bits<C>,
+    pub above: Lookup<C, C>,
+    /// For each cell, the cell that it rests on under gravity.
+    pub below: Lookup<C, C>,
+    /// Under gravity, for each cell, all the cells over it.
+    pub over: Lookup<C, C>,
+    /// Under gravity, for each cell, every second cell counting down from it, and from the top of
+    /// each other column.
+    pub claims: Lookup<C, C>,
     /// For each group of symmetries, each cell's images under them.
     images: Vec<[u64; LANES]>,
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
-    /// Whether a move adds a whole incidence vector, or updates only the lines through its cell.
-    pub const IS_NARROW: bool = L <= 4;
-
     pub fn new(lanes: S, game: &Game, techniques: Techniques) -> Self {
         let shape = game.shape();
         let mut cell_lines = vec![Bits::EMPTY; shape.cell_count()];
@@ -58,7 +62,22 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
             let image = move |cell, lane: usize| maps[lane.min(maps.len() - 1)].apply(cell);
             (shape.cells()).map(move |cell| std::array::from_fn(|i| image(cell, i).index() as u64))
         });
-        let is_even_depth = |cell: &Cell| (cell.index() / shape.last_stride()).is_multiple_of(2);
+        let stride = shape.last_stride();
+        let column = |top: usize, step: usize| -> Bits<C> {
+            let indices = (top..shape.cell_count()).step_by(step * stride);
+            indices.map(Cell::new).collect()
+        };
+        let even_depths = (0..stride).fold(Bits::EMPTY, |cells, top| cells | column(top, 2));
+        let (over, claims): (Vec<_>, Vec<_>) = (0..shape.cell_count())
+            .filter(|_| game.rules().gravity)
+            .map(|cell| {
+                let whole = column(cell % stride, 1);
+                (
+                    whole - column(cell, 1),
+                    (even_depths - whole) | column(cell, 2),
+                )
+            })
+            .unzip();
         Geometry {
             lanes,
             game: game.clone(),
@@ -66,18 +85,23 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
             rules: game.rules(),
             k: game.k(),
             cell_count: shape.cell_count(),
-            last_stride: shape.last_stride(),
+            line_count: game.lines().len(),
+            last_stride: stride,
             line_cells: game
                 .lines()
                 .map(|line| line.iter().copied().collect())
                 .collect(),
-            incidence: match Self::IS_NARROW {
-                true => cell_lines.iter().map(Sums::ones_at).collect(),
-                false => Vec::new(),
+            incidence: match Sums::<L>::IS_WIDE {
+                true => Vec::new(),
+                false => cell_lines.iter().map(Sums::ones_at).collect(),
             },
-            cell_lines,
-            above,
-            even_depths: shape.cells().filter(is_even_depth).collect(),
+            cell_lines: cell_lines.into_iter().collect(),
+            above: above.into_iter().collect(),
+            below: (shape.cells())
+                .map(|cell| game.support(cell).into_iter().collect())
+                .collect(),
+            over: over.into_iter().collect(),
+            claims: claims.into_iter().collect(),
             images: images.collect(),
         }
     }

@@ -22,6 +22,7 @@ mod geometry;
 mod known;
 mod lanes;
 mod limits;
+mod lookup;
 mod negamax;
 mod ordering;
 mod pages;

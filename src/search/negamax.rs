@@ -5,6 +5,7 @@
 
 use super::board::Board;
 use super::breaker::Effort;
+use super::cache::Key;
 use super::crew::claim_on;
 use super::lanes::Lanes;
 use super::limits::Halted;
@@ -27,17 +28,19 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             #[inline(always)]
             || {
                 self.meter.tick()?;
-                let moves = match board.tactics(goal) {
+                self.caches.negamax.prefetch(&Key(board.mine, board.theirs));
+                let threats = board.their_threats();
+                let moves = match board.tactics(goal, threats) {
                     Decided(moves) => return Ok(moves.first()),
                     Open(moves) => moves,
                 };
                 // Lines that cannot be completed in time for the goal have no bearing on it.
                 let plies = goal.deadline().min(self.geometry.cell_count) - board.stone_count();
                 let relevant = board.within(plies);
-                if relevant.lines_to_win_by(goal.is_win()).is_empty()
-                    || (goal.is_win() && relevant.is_followed_up())
-                {
+                if relevant.lines_to_win_by(goal.is_win()).is_empty() {
                     return Ok(moves.first().filter(|_| !goal.is_win()));
+                } else if relevant.is_followed_up(goal, threats) {
+                    return Ok(None);
                 } else if let (1, Some(forced)) = (moves.len(), moves.first()) {
                     let reply = self.negamax(&board.after(forced), goal.denied())?;
                     return Ok(reply.is_none().then_some(forced));

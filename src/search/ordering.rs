@@ -10,7 +10,6 @@ pub(super) type Weights = [u32; 4];
 // The weights of my lines and then of theirs, tuned by node counts on several boards.
 const ATTACKING: [Weights; 2] = [[16, 8, 4, 2], [8, 4, 2, 1]];
 const DEFENDING: [Weights; 2] = [[32, 8, 4, 1], [16, 8, 4, 2]];
-const UNDER_GRAVITY: [Weights; 2] = [[64, 8, 4, 1], [4, 4, 2, 1]];
 /// Each line as the Erdős–Selfridge bound weighs it.
 pub(super) const HALVING: Weights = [8, 4, 2, 1];
 
@@ -83,12 +82,38 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
                 |cell| (1 << 16) - weight(cell),
             );
         }
-        let weights = match (rules.gravity, attacking) {
-            (true, _) => UNDER_GRAVITY,
-            (false, true) => ATTACKING,
-            (false, false) => DEFENDING,
-        };
-        Moves::by(cells, self.weigher(weights))
+        if rules.gravity {
+            return Moves::by(cells, self.gravity_weigher());
+        }
+        Moves::by(
+            cells,
+            self.weigher(if attacking { ATTACKING } else { DEFENDING }),
+        )
+    }
+
+    /// Under gravity threats last, so making one counts most; and more if it must be met at once,
+    /// which leaves one reply to search. The factors are tuned by node counts on several boards.
+    #[inline(always)]
+    fn gravity_weigher(&self) -> impl Fn(Cell) -> u32 {
+        let (two, three) = (self.my_lines_with_gap(2), self.my_lines_with_gap(3));
+        let (mut playable_once, mut playable_twice) = (Bits::EMPTY, Bits::EMPTY);
+        for cell in self.playable().cells() {
+            playable_twice |= playable_once & self.lines_through(cell);
+            playable_once |= self.lines_through(cell);
+        }
+        let (live, urgent) = (self.my_lines | self.their_lines, two & playable_twice);
+        #[inline(always)]
+        move |cell| {
+            let above = self.geometry.above[cell.index()].first();
+            let upright = above.map_or(Bits::EMPTY, |above| two & self.lines_through(above));
+            let count = |lines| (self.lines_through(cell) & lines).len() as u32;
+            let opens_nothing = u32::from(above.is_none());
+            18 * count(urgent | upright)
+                + 8 * count(two)
+                + count(three)
+                + count(live)
+                + 2 * opens_nothing
+        }
     }
 
     /// A function that sums the weights of the live lines through a cell.
@@ -105,7 +130,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         let near = self.my_lines_within(2);
         let (three, four) = (self.my_lines_with_gap(3), self.my_lines_with_gap(4));
         let classes = [near, three, four, self.my_lines - near - three - four];
-        let cell_lines = &self.geometry.cell_lines[..];
+        let cell_lines = &self.geometry.cell_lines;
         #[inline(always)]
         move |cell| {
             let lines = cell_lines[cell.index()];

@@ -1,8 +1,8 @@
-//! Zeroed memory for the caches, straight from the operating system.
+//! Memory for the caches: zeroed pages straight from the operating system, and prefetching.
 //!
 //! This is the crate's only `unsafe`. A `Vec` cannot ask for huge pages, and a large cache is
 //! probed at random, so with small pages nearly every probe also misses the address translation
-//! cache. See `docs/performance.md` for what that costs.
+//! cache. Safe Rust cannot prefetch either. See `docs/performance.md` for what both are worth.
 #![allow(unsafe_code)]
 
 use std::ops::Deref;
@@ -35,4 +35,17 @@ impl Deref for Pages {
             std::slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len() / size_of::<u64>())
         }
     }
+}
+
+/// Asks the processor to bring a word into its cache, without waiting for it.
+#[inline(always)]
+pub(super) fn prefetch(word: &AtomicU64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(word.as_ptr().cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = word;
 }

@@ -40,6 +40,15 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         if let Some(answer) = self.answer_without_search(board, goal) {
             return Ok(answer);
         }
+        // Strategy stealing: if the second player could win after some first move, the first could
+        // use that strategy too, since a spare stone never hurts. So where the first player cannot
+        // win, no first move loses. This holds neither under gravity nor under misère.
+        let geometry = board.geometry;
+        let can_steal = geometry.techniques.stealing && geometry.rules.stones_only_help();
+        if can_steal && board.stone_count() == 0 && !goal.is_win() {
+            let winning = self.reach(board, Score::ANY_WIN, limits)?;
+            return Ok(winning.or(board.ordered(board.free, true).next()));
+        }
         let mut methods = board.methods(goal);
         let mut round = FIRST_ROUND_NODES;
         loop {
@@ -65,17 +74,9 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         board: &Board<S, C, L>,
         goal: Score,
     ) -> Option<Option<Cell>> {
-        let geometry = board.geometry;
-        if let Tactics::Decided(moves) = board.tactics(goal) {
+        if let Tactics::Decided(moves) = board.tactics(goal, board.their_threats()) {
             // Any of them will do, but people read this move, so it should be a plausible one.
             return Some(board.ordered(moves, goal.is_win()).next());
-        }
-        // Strategy stealing: if the second player could win, the first could make any move and then
-        // use that strategy, since a spare stone never hurts. So no first move loses. This holds
-        // neither under gravity nor under misère.
-        let can_steal = geometry.techniques.stealing && geometry.rules.stones_only_help();
-        if can_steal && board.stone_count() == 0 && !goal.is_win() {
-            return Some(board.ordered(board.free, true).next());
         }
         self.caches.recall(board, goal)
     }

@@ -9,6 +9,8 @@ pub(super) struct Sums<const L: usize>([Block; L]);
 
 impl<const L: usize> Sums<L> {
     pub const ZERO: Self = Sums([[0; 64]; L]);
+    /// Whether the sums outgrow the registers. A move then updates only the lines through its cell.
+    pub const IS_WIDE: bool = L > 4;
 
     pub fn ones_at(lines: &Bits<L>) -> Self {
         let mut sums = Self::ZERO;
@@ -46,33 +48,53 @@ impl<const L: usize> Sums<L> {
 
     /// Those of `lines` whose sum is `value`.
     #[inline(always)]
-    pub fn equal<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
-        Self::sweep(
+    pub fn equal<S: Lanes>(&self, lanes: S, lines: Bits<L>, value: i8) -> Bits<L> {
+        self.those(
             lanes,
+            lines,
             #[inline(always)]
-            |i| lines.0[i] &= lanes.equal(&self.0[i], value),
-        );
-        lines
+            |block| lanes.equal(block, value),
+        )
     }
 
     /// Those of `lines` whose sum is `value` or more.
     #[inline(always)]
-    pub fn at_least<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
-        Self::sweep(
+    pub fn at_least<S: Lanes>(&self, lanes: S, lines: Bits<L>, value: i8) -> Bits<L> {
+        self.those(
             lanes,
+            lines,
             #[inline(always)]
-            |i| lines.0[i] &= lanes.greater(&self.0[i], value - 1),
-        );
-        lines
+            |block| lanes.greater(block, value - 1),
+        )
     }
 
     /// Those of `lines` whose sum is `value` or less.
     #[inline(always)]
-    pub fn at_most<S: Lanes>(&self, lanes: S, mut lines: Bits<L>, value: i8) -> Bits<L> {
+    pub fn at_most<S: Lanes>(&self, lanes: S, lines: Bits<L>, value: i8) -> Bits<L> {
+        self.those(
+            lanes,
+            lines,
+            #[inline(always)]
+            |block| !lanes.greater(block, value),
+        )
+    }
+
+    /// Those of `lines` that pass a test. A large board may leave most of its width unused.
+    #[inline(always)]
+    fn those<S: Lanes>(
+        &self,
+        lanes: S,
+        mut lines: Bits<L>,
+        test: impl Fn(&Block) -> u64,
+    ) -> Bits<L> {
         Self::sweep(
             lanes,
             #[inline(always)]
-            |i| lines.0[i] &= !lanes.greater(&self.0[i], value),
+            |i| {
+                if !Self::IS_WIDE || lines.0[i] != 0 {
+                    lines.0[i] &= test(&self.0[i])
+                }
+            },
         );
         lines
     }
@@ -85,7 +107,7 @@ impl<const L: usize> Sums<L> {
         fn apart<S: Lanes>(lanes: S, work: impl FnOnce()) {
             lanes.enabled(work)
         }
-        if L > 4 {
+        if Self::IS_WIDE {
             apart(
                 lanes,
                 #[inline(always)]

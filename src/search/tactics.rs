@@ -13,10 +13,12 @@ pub(super) enum Tactics<const C: usize> {
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
+    /// What the position decides about a goal, given their threats.
+    ///
     /// Exact under all rules: each case spells out the next two plies. Under gravity only playable
     /// cells count, and under misère a threat is a cell to avoid.
     #[inline(always)]
-    pub fn tactics(&self, goal: Score) -> Tactics<C> {
+    pub fn tactics(&self, goal: Score, threats: Bits<C>) -> Tactics<C> {
         let (stones, playable) = (self.stone_count(), self.playable());
         let win_in = |plies| match stones + plies <= self.geometry.cell_count {
             true => Score::win_at(stones + plies),
@@ -35,10 +37,9 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
             if !completing.is_empty() {
                 return settle(win_in(1), completing);
             }
-            let threats = self.their_threats();
             let blocks = threats & playable;
             let candidates = if blocks.is_empty() { playable } else { blocks };
-            let safe = candidates - self.cells_under(threats - playable);
+            let safe = candidates - self.geometry.below.union(threats - playable);
             if safe.is_empty() || blocks.len() > 1 {
                 return settle(-win_in(2), candidates);
             }
@@ -49,15 +50,5 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         } else {
             Tactics::Open(safe)
         }
-    }
-
-    #[inline(always)]
-    fn cells_under(&self, cells: Bits<C>) -> Bits<C> {
-        let mut under = Bits::EMPTY;
-        let stride = self.geometry.last_stride;
-        for index in cells.indices() {
-            under.insert_index(index + stride);
-        }
-        under
     }
 }

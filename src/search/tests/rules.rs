@@ -13,7 +13,7 @@ use crate::search::geometry::Geometry;
 use crate::search::lanes::Portable;
 use crate::search::tactics::Tactics;
 use crate::search::worker::Caches;
-use crate::search::{Limits, Monitor, Score, Techniques};
+use crate::search::{Limits, Monitor, Resources, Score, Techniques, search_of};
 use crate::testing::{Minimax, game, random_game, random_game_under, random_position};
 
 type Board<'a> = crate::search::board::Board<'a, Portable, 1, 2>;
@@ -190,7 +190,7 @@ fn tactics_never_lose_a_move_that_reaches_the_goal() {
     until_fired(150, None, Techniques::ALL, |case| {
         let (score, mut pruned) = (case.score(), false);
         for goal in [score, score.next(), Score::DRAW, Score::ANY_WIN] {
-            let kept = match case.board.tactics(goal) {
+            let kept = match case.board.tactics(goal, case.board.their_threats()) {
                 Tactics::Open(moves) => moves,
                 Tactics::Decided(moves) => {
                     assert!(
@@ -279,17 +279,92 @@ fn a_side_that_lacks_potential_does_not_win() {
     });
 }
 
-#[test]
-fn a_side_that_is_followed_up_does_not_win() {
+/// Checks following up against every goal, on positions where it denies one that `counts`.
+fn check_following_up(times: usize, counts: impl Fn(&Board, Score) -> bool) {
     let gravity = Rules {
         gravity: true,
         ..Rules::default()
     };
-    until_fired(200, Some(gravity), Techniques::ALL, |case| {
-        let fired = !case.board.my_lines.is_empty() && case.board.is_followed_up();
-        assert!(!fired || !case.score().is_win(), "{:?}", case.position);
+    until_fired(times, Some(gravity), Techniques::ALL, |case| {
+        let (board, mut fired) = (case.board, false);
+        for plies in 1..=board.free.len() {
+            let (relevant, win) = (
+                board.within(plies),
+                Score::win_at(board.stone_count() + plies),
+            );
+            for goal in [win, win.denied()] {
+                if relevant.is_followed_up(goal, board.their_threats()) {
+                    assert!(case.score() < goal, "{:?} {goal:?}", case.position);
+                    fired |= counts(&relevant, goal);
+                }
+            }
+        }
         fired
     });
+}
+
+#[test]
+fn a_side_that_is_followed_up_does_not_win() {
+    check_following_up(200, |board, _| !board.my_lines.is_empty());
+}
+
+#[test]
+fn a_side_that_is_followed_up_to_a_ceiling_does_not_win() {
+    check_following_up(20, |board, _| {
+        board.free.len() % 2 == 1 && !board.my_lines.is_empty()
+    });
+}
+
+#[test]
+fn following_up_wins_in_time() {
+    check_following_up(100, |_, goal| !goal.is_win());
+    check_following_up(20, |board, goal| {
+        !goal.is_win() && board.their_threats().is_empty()
+    });
+    check_following_up(10, |board, goal| {
+        !goal.is_win() && goal.deadline() < board.geometry.cell_count
+    });
+}
+
+#[test]
+fn strategy_stealing_names_a_first_move_that_does_not_lose() {
+    let (mut rng, monitor) = (Rng::with_seed(7), Monitor::default());
+    let limits = Limits {
+        monitor: &monitor,
+        deadline: None,
+        last_node: u64::MAX,
+    };
+    let (mut draws, mut with_losing_moves) = (0, 0);
+    let random = (0..60).map(|round| {
+        let torus = round % 4 == 0;
+        random_game_under(
+            &mut rng,
+            9,
+            Rules {
+                torus,
+                ..Rules::default()
+            },
+        )
+    });
+    for game in random.chain([game("4x3", 3, "")]) {
+        let (position, mut minimax) = (Position::empty(&game, Side::X), Minimax::default());
+        let mut search = search_of(&game, Resources::with_memory(1 << 20));
+        let chosen = search.reach(&position, Score::DRAW, limits).unwrap();
+        let mut outcome = |cell| minimax.solve(&position.after(cell).unwrap()).0;
+        assert_ne!(outcome(chosen.unwrap()), Outcome::Win(Side::O), "{game}");
+        let outcomes: Vec<_> = position.moves().map(outcome).collect();
+        let can_lose = outcomes.contains(&Outcome::Win(Side::O));
+        assert!(
+            !can_lose || outcomes.contains(&Outcome::Win(Side::X)),
+            "{game}"
+        );
+        draws += usize::from(!outcomes.contains(&Outcome::Win(Side::X)));
+        with_losing_moves += usize::from(can_lose);
+    }
+    assert!(
+        draws > 10 && with_losing_moves > 0,
+        "{draws}, {with_losing_moves}"
+    );
 }
 
 #[test]
