@@ -73,6 +73,19 @@ fn solve_uses_the_qubic_proof_only_when_given_it() {
 }
 
 #[test]
+fn a_proof_is_followed_no_further_once_time_is_up() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let length = |limit: &str| {
+        let solve = format!("solve --game qubic --distance off --table data/qubic.proof{limit}");
+        answer(root, &solve)["continuation"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert!(length(" --time-limit 0") < length(""));
+}
+
+#[test]
 fn a_stopped_or_damaged_proof_costs_no_earlier_file_and_gives_no_answer() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, path) = (folder.path(), folder.path().join("p"));

@@ -432,3 +432,24 @@ fn completions_know_the_options() {
         assert!(run.code == 0 && run.stdout.contains("all-moves"), "{shell}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_deep_search_takes_the_threads_that_it_can_get_or_says_why_not() {
+    let within = |kibibytes: u32| -> Run {
+        let solve =
+            "solve -b 8x4x4x4 -k 7 --misere --torus --threads 64 --memory 20M --time-limit 1";
+        let script = format!("ulimit -v {kibibytes}; exec \"$0\" {solve}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_linesum")]);
+        shell.output().unwrap().into()
+    };
+    assert_eq!(within(4_000_000).code, 3);
+    let refused = within(250_000);
+    assert_eq!(refused.code, 1);
+    assert!(
+        refused.stderr.contains("refuses the thread"),
+        "{}",
+        refused.stderr
+    );
+}

@@ -25,6 +25,9 @@ pub(crate) trait Search: Send + Sync {
     /// The positions visited so far.
     fn nodes(&self) -> u64;
 
+    /// Whether the system grants the stack that the search needs. Without it nothing may be asked.
+    fn has_stack(&self) -> bool;
+
     /// Says that the next questions are about this position and those that follow from it.
     fn focus_on(&mut self, position: &Position);
 
@@ -85,6 +88,10 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
 
     fn nodes(&self) -> u64 {
         self.runner.nodes
+    }
+
+    fn has_stack(&self) -> bool {
+        self.runner.has_stack()
     }
 
     fn focus_on(&mut self, position: &Position) {

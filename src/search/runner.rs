@@ -17,8 +17,6 @@ use super::worker::{Caches, Worker};
 const NODES_WORTH_THREADS: u64 = 16_000;
 /// How often to see whether the caches need room.
 const NODES_BETWEEN_GROWTH: u64 = 1_000;
-/// Enough for a search 512 moves deep on the widest board. Only the part in use takes up memory.
-const STACK_BYTES: usize = if HAS_LARGE_FRAMES { 1 << 30 } else { 256 << 20 };
 /// An unoptimized build gives every inlined value a place of its own on the stack.
 const HAS_LARGE_FRAMES: bool = cfg!(debug_assertions);
 
@@ -48,12 +46,24 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         (self.caches, self.next_growth) = (Caches::new(), 0);
     }
 
-    /// `None` if the system refuses threads. The search then runs on the caller's.
+    /// Enough for the deepest search at this width. Only the part in use takes up memory.
+    const STACK_BYTES: usize = match (HAS_LARGE_FRAMES, L) {
+        (true, _) => 1 << 30,
+        (false, ..=4) => 8 << 20,
+        (false, ..=24) => 32 << 20,
+        (false, _) => 256 << 20,
+    };
+    /// Whether the search is too deep for the stack of an ordinary thread.
+    const IS_DEEP: bool = C > 2;
+
     fn pool(&self) -> Option<&ThreadPool> {
-        let builder = || ThreadPoolBuilder::new().num_threads(self.resources.threads());
-        self.pool
-            .get_or_init(|| builder().stack_size(STACK_BYTES).build().ok())
-            .as_ref()
+        let start = || start_pool(self.resources.threads(), Self::STACK_BYTES);
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    /// Whether there is a stack to search on. A shallow search can do with the caller's.
+    pub fn has_stack(&self) -> bool {
+        !Self::IS_DEEP || self.pool().is_some()
     }
 
     pub fn make_room(&mut self, limits: Limits) {
@@ -86,7 +96,10 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let crew = Crew::new(limits, self.nodes, 1);
         let work = || work(&mut Worker::new(geometry, &self.caches, &crew));
         // Only the pool's stacks are known to be deep enough for large frames.
-        let outcome = match (C > 2 || HAS_LARGE_FRAMES).then(|| self.pool()).flatten() {
+        let outcome = match (Self::IS_DEEP || HAS_LARGE_FRAMES)
+            .then(|| self.pool())
+            .flatten()
+        {
             Some(pool) => pool.install(work),
             None => work(),
         };
@@ -142,4 +155,23 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         self.nodes = crew.nodes();
         outcome.ok_or(Halted)
     }
+}
+
+/// A pool of this many threads, or of fewer if the system refuses some. `None` if it refuses all.
+fn start_pool(threads: usize, stack_bytes: usize) -> Option<ThreadPool> {
+    let mut started = Vec::new();
+    let builder = ThreadPoolBuilder::new().num_threads(threads);
+    let builder = builder.spawn_handler(|thread| {
+        let spawner = std::thread::Builder::new().stack_size(stack_bytes);
+        started.push(spawner.spawn(|| thread.run())?);
+        Ok(())
+    });
+    builder.build().ok().or_else(|| {
+        // Their stacks are free once they have ended. Taking half leaves room for the caches.
+        let fewer = started.len().div_ceil(2);
+        started.into_iter().for_each(|thread| _ = thread.join());
+        (1..threads)
+            .contains(&fewer)
+            .then(|| start_pool(fewer, stack_bytes))?
+    })
 }

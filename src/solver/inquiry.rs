@@ -48,7 +48,7 @@ impl<'a> Inquiry<'a> {
         if all_moves {
             for cell in inquiry.search.ordered_moves(position) {
                 if let Ok(child) = position.after(cell) {
-                    inquiry.moves.push((cell, inquiry.look_up(child)?));
+                    inquiry.moves.push((cell, inquiry.look_up_in_time(child)?));
                 }
             }
         }
@@ -67,6 +67,16 @@ impl<'a> Inquiry<'a> {
             bounds.witness = table.move_worth(value, &bounds.position, moves)?;
         }
         Ok(bounds)
+    }
+
+    /// As [`Self::look_up`], but once time is up a proof is left out: on a large board it is slow.
+    fn look_up_in_time(&self, position: Position) -> Result<Bounds, SolveError> {
+        match self.table {
+            Some(table) if self.limits.expired() && table.proof_of(position.game())?.is_some() => {
+                Ok(Bounds::new(position))
+            }
+            _ => self.look_up(position),
+        }
     }
 
     /// Passes what is proven between the position and its moves.
@@ -205,7 +215,7 @@ impl<'a> Inquiry<'a> {
             && let Ok(position) = parent.position.after(cell)
         {
             line.push(cell);
-            let mut child = self.look_up(position)?;
+            let mut child = self.look_up_in_time(position)?;
             child.learn_from_parent(parent, cell);
             _ = child.find_witness(self.search, limits);
             last = Some(child);

@@ -77,6 +77,11 @@ pub enum SolveError {
     /// A proof was asked for, and the search refutes what the table or checkpoint says.
     #[error("the search contradicts the saved table or checkpoint; do not trust that file")]
     Contradicted,
+    /// The system refuses a thread with the stack that a search of this board needs.
+    #[error(
+        "the system refuses the thread that this board needs; raise its limit on memory or threads"
+    )]
+    NoThread,
 }
 
 /// Solves positions. It keeps what it learns, so reuse one for positions of the same game.
@@ -205,6 +210,9 @@ impl Solver {
             other => {
                 *other = None;
                 let mut search = search_of(position.game(), self.resources);
+                if !search.has_stack() {
+                    return Err(SolveError::NoThread);
+                }
                 (self.checkpoint.iter()).try_for_each(|checkpoint| search.resume(checkpoint))?;
                 other.insert(search)
             }
