@@ -7,11 +7,11 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::limits::{Halted, Limits};
 use super::pages::{Pages, prefetch};
+use super::pool::Pool;
 use crate::game::Bits;
 
 /// The slots in which one key may lie.
@@ -239,7 +239,7 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
 /// Growing a large cache takes seconds, so it uses the search's threads and heeds its limits.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Growth<'a> {
-    pub pool: Option<&'a ThreadPool>,
+    pub pool: Option<&'a Pool>,
     pub limits: Option<Limits<'a>>,
 }
 

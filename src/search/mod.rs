@@ -27,6 +27,7 @@ mod negamax;
 mod ordering;
 mod pages;
 mod pairing;
+mod pool;
 mod portfolio;
 mod potential;
 mod reduction;

@@ -102,14 +102,10 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         self.reduce(|_| ());
         let potential = (before + self.potential()) / (potential::ONE / 256);
         let weight = self.my_weigher(HALVING);
-        let crowding: u64 = self
-            .free
-            .cells()
-            .map(
-                #[inline(always)]
-                |cell| u64::from(weight(cell)).pow(2),
-            )
-            .sum();
+        let mut crowding = 0;
+        for cell in self.free.cells() {
+            crowding += u64::from(weight(cell)).pow(2);
+        }
         potential + crowding * 3 / 64 + 9 * self.my_lines.len() as u64 + 12 * u64::from(shortfall)
     }
 }

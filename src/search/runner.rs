@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::Resources;
 use super::cache::Growth;
 use super::checkpoint::Checkpoint;
@@ -11,6 +9,7 @@ use super::crew::Crew;
 use super::geometry::Geometry;
 use super::lanes::Lanes;
 use super::limits::{Halted, Limits};
+use super::pool::Pool;
 use super::worker::{Caches, Worker};
 
 /// Shorter turns run on one thread: waking others would cost more than they save.
@@ -26,7 +25,7 @@ pub(super) struct Runner<const C: usize, const L: usize> {
     pub nodes: u64,
     pub checkpoint: Option<Checkpoint>,
     next_growth: u64,
-    pool: OnceLock<Option<ThreadPool>>,
+    pool: OnceLock<Option<Pool>>,
 }
 
 impl<const C: usize, const L: usize> Runner<C, L> {
@@ -56,8 +55,8 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     /// Whether the search is too deep for the stack of an ordinary thread.
     const IS_DEEP: bool = C > 2;
 
-    fn pool(&self) -> Option<&ThreadPool> {
-        let start = || start_pool(self.resources.threads(), Self::STACK_BYTES);
+    fn pool(&self) -> Option<&Pool> {
+        let start = || Pool::start(self.resources.threads(), Self::STACK_BYTES);
         self.pool.get_or_init(start).as_ref()
     }
 
@@ -145,7 +144,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let run = || {
             let outcomes = self
                 .pool()?
-                .broadcast(|thread| (thread.index() < threads).then(labour)?);
+                .broadcast(|thread| (thread < threads).then(labour)?);
             outcomes.into_iter().flatten().max_by_key(Option::is_some)
         };
         let outcome = match &self.checkpoint {
@@ -155,23 +154,4 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         self.nodes = crew.nodes();
         outcome.ok_or(Halted)
     }
-}
-
-/// A pool of this many threads, or of fewer if the system refuses some. `None` if it refuses all.
-fn start_pool(threads: usize, stack_bytes: usize) -> Option<ThreadPool> {
-    let mut started = Vec::new();
-    let builder = ThreadPoolBuilder::new().num_threads(threads);
-    let builder = builder.spawn_handler(|thread| {
-        let spawner = std::thread::Builder::new().stack_size(stack_bytes);
-        started.push(spawner.spawn(|| thread.run())?);
-        Ok(())
-    });
-    builder.build().ok().or_else(|| {
-        // Their stacks are free once they have ended. Taking half leaves room for the caches.
-        let fewer = started.len().div_ceil(2);
-        started.into_iter().for_each(|thread| _ = thread.join());
-        (1..threads)
-            .contains(&fewer)
-            .then(|| start_pool(fewer, stack_bytes))?
-    })
 }

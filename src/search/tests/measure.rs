@@ -74,11 +74,11 @@ fn many_middlegames_match_the_bare_negamax() {
 fn worth_of_each_technique() {
     const LIMIT: Duration = Duration::from_secs(10);
     let games = [
-        ("7x4", 4, ""),
-        ("10x5", 5, ""),
+        ("8x4", 4, ""),
+        ("9x6", 5, ""),
+        ("8x7", 5, ""),
         ("9x4", 4, ""),
         ("4x4x4", 4, ""),
-        ("15x15", 9, ""),
         ("6x5", 4, "gravity"),
     ];
     let positions = games.map(|(board, k, rules)| Position::empty(&game(board, k, rules), Side::X));
@@ -107,9 +107,10 @@ fn worth_of_each_technique() {
             match solution.value.result() {
                 Some(result) => {
                     assert_eq!(result, *known.get_or_insert(result));
-                    print!(" {:.3} |", start.elapsed().as_secs_f64());
+                    let (nodes, seconds) = (solution.nodes as f64, start.elapsed().as_secs_f64());
+                    print!(" {:.2} ({seconds:.1} s) |", nodes / 1e6);
                 }
-                None => print!(" over {} |", LIMIT.as_secs()),
+                None => print!(" over {} s |", LIMIT.as_secs()),
             }
         }
         println!();

@@ -1,8 +1,11 @@
 //! The search as a whole: at each width, on many threads, with tiny caches, and without its aids.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use super::{SWITCHES, all_but, quiet_position};
 use crate::game::{Outcome, Position, Side};
@@ -41,6 +44,23 @@ fn every_choice_of_techniques_matches_minimax() {
             }
         }
     }
+}
+
+#[test]
+fn solves_in_a_callers_rayon_pool_do_not_pile_up_on_its_stack() {
+    let (position, under_way) = (empty("13x13", 9, ""), AtomicUsize::new(0));
+    let solve = |_| {
+        let earlier = under_way.fetch_add(1, Relaxed);
+        Solver::new().ask(&position, result_only()).unwrap();
+        under_way.fetch_sub(1, Relaxed);
+        earlier
+    };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
+    let most = pool.install(|| (0..8).into_par_iter().map(solve).max());
+    assert_eq!(most, Some(0));
 }
 
 #[test]
