@@ -165,9 +165,10 @@ impl Loader {
     }
 
     fn cells<T: FromIterator<Cell>>(&self, numbers: Cells) -> Option<T> {
-        self.cell(numbers.iter().copied().max().unwrap_or(0))?;
-        let cell = |number: u16| Cell::new(number.into());
-        Some(numbers.into_iter().map(cell).collect())
+        numbers
+            .into_iter()
+            .map(|number| self.cell(number))
+            .collect()
     }
 
     fn lists(&self, lists: Vec<Cells>) -> Option<Vec<Vec<Cell>>> {

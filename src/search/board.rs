@@ -31,9 +31,9 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     }
 
     pub fn with_stones(geometry: &'a Geometry<S, C, L>, mine: Bits<C>, theirs: Bits<C>) -> Self {
-        let lines = Bits::below(geometry.line_count);
+        let lines = Bits::below(geometry.game.lines().len());
         let free = Bits::below(geometry.cell_count);
-        let floor = geometry.cell_count - geometry.last_stride;
+        let floor = geometry.cell_count - geometry.game.shape().last_stride();
         let mut board = Board {
             geometry,
             sums: Sums::ZERO,

@@ -20,9 +20,6 @@ pub(super) struct Geometry<S, const C: usize, const L: usize> {
     pub rules: Rules,
     pub k: usize,
     pub cell_count: usize,
-    pub line_count: usize,
-    /// How much higher the number of the cell below is, under gravity.
-    pub last_stride: usize,
     pub line_cells: Lookup<L, C>,
     pub cell_lines: Lookup<C, L>,
     /// For each cell, 1 on the lines through it. Empty where adding it all would be wasteful.
@@ -85,8 +82,6 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
             rules: game.rules(),
             k: game.k(),
             cell_count: shape.cell_count(),
-            line_count: game.lines().len(),
-            last_stride: stride,
             line_cells: game
                 .lines()
                 .map(|line| line.iter().copied().collect())

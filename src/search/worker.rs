@@ -68,7 +68,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
     ) -> Self {
         // Nodes cost more on larger boards, and limits should be noticed as promptly.
         let poll_interval =
-            (1 << 20) / (geometry.cell_count * geometry.line_count).max(1 << 11) as u64;
+            (1 << 20) / (geometry.cell_count * geometry.game.lines().len()).max(1 << 11) as u64;
         Worker {
             geometry,
             caches,
