@@ -1,7 +1,8 @@
 //! The checker. It shares only the rules of the game with the solver, and searches nothing.
 //!
 //! Every step is checked against the rules and the steps that it leads to. Those have more stones,
-//! so the argument cannot go in a circle. Shields are checked in [`check_shield`](super::check_shield).
+//! so the argument cannot go in a circle. Shields are checked in [`check_shield`](super::check_shield),
+//! and following up in [`check_follow_up`](super::check_follow_up).
 
 use super::check_follow_up::follow_up;
 use super::check_shield::{check_cover, set_of};
