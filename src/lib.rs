@@ -24,8 +24,10 @@
 //!
 //! The default features `cli` and `web` build the `linesum` program. A library user can turn them off.
 
+pub mod api;
 mod audit;
 mod container;
+mod estimate;
 mod game;
 mod jobs;
 mod json;
@@ -39,13 +41,11 @@ mod stats;
 mod table;
 mod value;
 
-pub use audit::{Audit, AuditError, AuditPlan, Coverage, Loss, Mistake, Sample};
-pub use container::{FileError, write_atomically};
+pub use audit::*;
+pub use container::*;
 pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
-pub use jobs::{JobPlan, Jobs, JobsError, JobsStatus};
-pub use notation::{
-    CountFrom, NamedMove, Names, NotationError, Note, Reading, Remedy, Request, RowsFrom, Setup,
-};
+pub use jobs::*;
+pub use notation::*;
 pub use play::{
     Grade, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, UnknownLevel,
 };
@@ -55,10 +55,7 @@ pub use solver::{
 };
 
 pub use stats::{ByOutcome, GameCount, PlyStats, PositionCounts, Stats};
-pub use table::{
-    Budget, BudgetError, Estimate, Export, ExportFormat, MemoryTable, Table, TableError, TableInfo,
-    TableKind,
-};
+pub use table::*;
 
 #[cfg(test)]
 mod testing;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{FileError, Kind, Lock, Reader};
+use super::{FileError, Kind, Lock, Output, Reader};
 
 /// A longer chain of links is taken for a loop, as Linux does.
 const MOST_LINKS: usize = 40;
@@ -56,10 +56,11 @@ impl Destination {
 
     /// As [`Destination::check`], and refuses a path that holds saved work of another kind, or that
     /// a search is about to keep its checkpoint in.
-    pub fn check_for(kind: Kind, path: &Path) -> Result<Destination, FileError> {
+    pub fn check_for(kind: Kind, output: &Output) -> Result<Destination, FileError> {
+        let path = output.path();
         let destination = Destination::check(path)?;
         match Reader::kind_at(path) {
-            Some(held) if held != kind => Err(FileError::Occupied {
+            Some(held) if held != kind && !output.force => Err(FileError::Occupied {
                 path: path.to_owned(),
                 holds: held.name(),
             }),

@@ -6,6 +6,7 @@ mod destination;
 mod error;
 mod layout;
 mod lock;
+mod output;
 mod reader;
 mod writer;
 
@@ -14,6 +15,7 @@ pub(crate) use destination::Destination;
 pub use destination::write_atomically;
 pub use error::FileError;
 pub(crate) use lock::Lock;
+pub use output::Output;
 pub(crate) use reader::Reader;
 pub(crate) use writer::{Packed, Writer};
 

@@ -9,7 +9,7 @@ use super::folder::{open_part, set_aside};
 use super::report::Reports;
 use super::tree::{Id, Node, State, Tree};
 use super::{Jobs, JobsError};
-use crate::container::{Destination, FileError, Kind};
+use crate::container::{Destination, FileError, Kind, Output};
 use crate::game::{Cell, Outcome, Position};
 use crate::proof::{Aim, Proof, Situation, Step};
 use crate::solver::first_contradicted;
@@ -27,12 +27,13 @@ impl Jobs {
     /// file is written.
     pub fn merge(
         &self,
-        path: impl AsRef<Path>,
+        output: impl Into<Output>,
         sample: usize,
         budget: &Budget,
     ) -> Result<Table, JobsError> {
         let kind = self.plan.max_ply.map_or(Kind::Proof, |_| Kind::Book);
-        let destination = Destination::check_for(kind, path.as_ref())?;
+        let destination = Destination::check_for(kind, &output.into())?;
+        let path = destination.path();
         let reports = self.folder.reports(&self.plan)?;
         if let Some(max_ply) = self.plan.max_ply {
             let progress = Progress::new(self.plan.game(), max_ply, &reports, budget)?;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::SolveError;
 use super::survey::Survey;
-use crate::container::{Destination, FileError, Kind, Lock, Reader};
+use crate::container::{Destination, FileError, Kind, Lock, Output, Reader};
 use crate::game::Game;
 use crate::table::book::{Book, Finding, Ply, least_image, position_with, successors};
 use crate::table::{Budget, BudgetError, Table, TableError, Usage, ply_sizes};
@@ -104,15 +104,16 @@ impl BookPlan {
     /// work ends, and those that it already has are not searched again. Paths are checked first.
     pub fn build(
         self,
-        path: impl AsRef<Path>,
+        output: impl Into<Output>,
         checkpoint: Option<&Path>,
         budget: &Budget,
     ) -> Result<Table, SolveError> {
         let checkpoint = checkpoint
-            .map(|path| Destination::check_for(Kind::UnfinishedBook, path))
+            .map(|path| Destination::check_for(Kind::UnfinishedBook, &path.into()))
             .transpose()?;
         let _lock = checkpoint.as_ref().map(Lock::take).transpose()?;
-        let destination = Destination::check_for(Kind::Book, path.as_ref())?;
+        let destination = Destination::check_for(Kind::Book, &output.into())?;
+        let path = destination.path();
         let BookPlan {
             mut book,
             order,

@@ -18,7 +18,7 @@ pub(crate) use solution::MoveJson;
 pub use solution::{MoveValue, Solution, Source};
 pub(crate) use survey::Survey;
 
-use crate::container::{Destination, FileError, Kind};
+use crate::container::{Destination, FileError, Kind, Output};
 use crate::game::{Game, Position};
 use crate::limits::{Halted, Limits, system};
 pub use crate::limits::{Limit, Monitor};
@@ -229,9 +229,9 @@ impl Solver {
         &mut self,
         position: &Position,
         question: Question,
-        path: impl AsRef<Path>,
+        output: impl Into<Output>,
     ) -> Result<Solution, SolveError> {
-        let (solution, written) = self.ask_and_prove(position, question, path)?;
+        let (solution, written) = self.ask_and_prove(position, question, output)?;
         written.map(|()| solution)
     }
 
@@ -241,10 +241,10 @@ impl Solver {
         &mut self,
         position: &Position,
         question: Question,
-        path: impl AsRef<Path>,
+        output: impl Into<Output>,
     ) -> Result<(Solution, Result<(), SolveError>), SolveError> {
-        let destination = Destination::check_for(Kind::Proof, path.as_ref())?;
-        (self.table.iter()).try_for_each(|table| table.expect_elsewhere(path.as_ref()))?;
+        let destination = Destination::check_for(Kind::Proof, &output.into())?;
+        (self.table.iter()).try_for_each(|table| table.expect_elsewhere(destination.path()))?;
         self.answer(position, question, Some(destination))
     }
 

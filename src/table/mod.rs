@@ -38,7 +38,7 @@ use saved_proof::SavedProof;
 use store::{BlockCache, Store};
 pub(crate) use sweep::{Sweep, try_map};
 
-use crate::container::{Destination, FileError, Kind, Reader};
+use crate::container::{Destination, FileError, Kind, Output, Reader};
 use crate::game::{Cell, Game, Position, Side};
 use crate::proof::Proof;
 use crate::value::Value;
@@ -100,13 +100,13 @@ impl Table {
     /// Whatever fails, an earlier file at `path` stays whole.
     pub fn build(
         game: &Game,
-        path: impl AsRef<Path>,
+        output: impl Into<Output>,
         budget: &Budget,
     ) -> Result<Table, TableError> {
         budget.admit(game, Table::estimate(game))?;
-        let destination = Destination::check_for(Kind::Table, path.as_ref())?;
+        let destination = Destination::check_for(Kind::Table, &output.into())?;
         budget.run(|usage| blocks::write(&Sweep::solved(game, usage)?, &destination, usage))?;
-        Table::open(path)
+        Table::open(destination.path())
     }
 
     /// Opens a saved table or proof. Of a table it reads only the index, and a look-up then reads

@@ -1,0 +1,1 @@
+//! Estimates, for positions that are not proven.
