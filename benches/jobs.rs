@@ -1,0 +1,3 @@
+//! Jobs beside one process.
+
+fn main() {}
