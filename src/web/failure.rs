@@ -80,6 +80,10 @@ impl Failure {
         Failure::new(StatusCode::INTERNAL_SERVER_ERROR, reason)
     }
 
+    pub fn database(error: impl Display) -> Failure {
+        Failure::internal(format_args!("the database failed: {error}"))
+    }
+
     pub async fn no_route(OriginalUri(uri): OriginalUri) -> Failure {
         let reason = format!("there is nothing at {}", uri.path());
         Failure::new(StatusCode::NOT_FOUND, reason)
@@ -123,6 +127,6 @@ impl From<JoinError> for Failure {
 
 impl From<rusqlite::Error> for Failure {
     fn from(error: rusqlite::Error) -> Failure {
-        Failure::internal(format_args!("the database failed: {error}"))
+        Failure::database(error)
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps other sites out. Players have no passwords, so nothing else does.
+//! Keeps other sites out, on the routes that need no key too.
 //!
 //! Listening on loopback stops other machines, but not another site's page in the user's own
 //! browser. Such a page gives itself away by its `Origin` or, if it has pointed its own domain at

@@ -5,7 +5,9 @@ mod connections;
 mod database;
 mod failure;
 mod guard;
+mod key;
 mod page;
+mod private;
 mod replies;
 mod reviews;
 mod searches;
@@ -24,6 +26,7 @@ use crate::cli::options::SolverOptions;
 use crate::cli::{Status, interrupt, output};
 use database::Database;
 use failure::Failure;
+use key::Key;
 use replies::Replies;
 use reviews::Reviews;
 use searches::Searches;
@@ -65,6 +68,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 async fn serve(args: Args) -> Result<Status> {
     let searches = Searches::new(&args.solver)?;
+    let given_key = Key::from_environment()?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).await;
     let listener = listener.with_context(|| {
         let advice = "choose another with --port, or 0 for any free one";
@@ -73,9 +77,10 @@ async fn serve(args: Args) -> Result<Status> {
     let path = args.database.map_or_else(default_database, Ok)?;
     let database = Database::open(&path)
         .with_context(|| format!("cannot use the database {}", path.display()))?;
+    let key = given_key.map_or_else(|| Key::of_database(&path), Ok)?;
 
     let app = Router::new()
-        .nest("/api", api::routes())
+        .nest("/api", api::routes(key.clone()))
         .merge(page::routes())
         .fallback(Failure::no_route)
         .method_not_allowed_fallback(Failure::wrong_method)
@@ -89,9 +94,11 @@ async fn serve(args: Args) -> Result<Status> {
     let stop = Arc::new(Notify::new());
     let signalled = stop.clone();
     interrupt::on_signal(move |_| signalled.notify_one());
-    output::text(format_args!("http://{}/\n", listener.local_addr()?))?;
+    let address = listener.local_addr()?;
+    output::text(format_args!("http://{address}/{}\n", key.fragment()))?;
     output::note(format_args!(
-        "open that address in a browser. Games are kept in {}. Ctrl-C stops the server.",
+        "open that link in a browser. It holds the key to your players and games, which are kept \
+         in {}. Ctrl-C stops the server.",
         path.display()
     ));
     tokio::spawn(connections::serve(listener, app));
@@ -102,5 +109,8 @@ async fn serve(args: Args) -> Result<Status> {
 fn default_database() -> Result<PathBuf> {
     let folders = etcetera::choose_base_strategy();
     let folders = folders.context("cannot find your data folder: name a file with --database")?;
-    Ok(folders.data_dir().join("linesum").join("games.db"))
+    let folder = folders.data_dir().join("linesum");
+    // This folder is linesum's own, unlike that of a `--database`, and may hold copies of the file.
+    private::restrict(&folder)?;
+    Ok(folder.join("games.db"))
 }

@@ -12,6 +12,7 @@ macro_rules! files {
 
 /// Each file's path and text.
 const FILES: &[(&str, &str)] = files![
+    "access.js",
     "api.js",
     "board.css",
     "board.js",

@@ -16,7 +16,10 @@ export class Server {
   #folder = mkdtempSync(join(tmpdir(), "linesum-"));
   #process;
   #options;
+  /** As printed, with the key. */
+  link;
   url;
+  key;
 
   /** With `sample`, it starts with the players and games of the sample database. */
   constructor({ seconds = 10, sample = false }) {
@@ -32,7 +35,8 @@ export class Server {
     this.#process = spawn(PROGRAM, ["serve", ...options], { stdio: ["ignore", "pipe", "ignore"] });
     await once(this.#process, "spawn");
     for await (const line of createInterface(this.#process.stdout)) {
-      this.url = line;
+      this.link = line;
+      [this.url, this.key] = line.split("#key=");
       return this;
     }
     throw new Error(`${PROGRAM} ended without printing an address`);

@@ -38,7 +38,8 @@ export function scenario(name, steps, { seconds, sample, ...options } = {}) {
       (message) => message.text().includes("Content Security") && faults.push(message.text()),
     );
     const page = await context.newPage();
-    await page.goto(server.url);
+    await page.goto(server.link);
+    await see(page, "Start game");
     await steps(page, server);
     assert.deepEqual(faults, []);
   });
@@ -60,7 +61,9 @@ export const visit = (page, address) => page.goto(new URL(`#/${address}`, page.u
 /** Calls the server past the page. */
 export async function call(page, path, data) {
   const url = new URL(`/api/${path}`, page.url()).href;
-  const answer = await page.request.fetch(url, { method: data ? "POST" : "GET", data });
+  const key = await page.evaluate(() => localStorage.getItem("key"));
+  const headers = { Authorization: `Bearer ${key}` };
+  const answer = await page.request.fetch(url, { method: data ? "POST" : "GET", headers, data });
   assert.ok(answer.ok(), await answer.text());
   return answer.json();
 }

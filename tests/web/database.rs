@@ -102,6 +102,34 @@ fn version_2_opens() {
 }
 
 #[test]
+fn commits_in_a_write_ahead_log_are_kept_and_the_log_is_given_up() {
+    let samples: [&[u8]; 2] = [
+        include_bytes!("../samples/games-v1.db"),
+        include_bytes!("../samples/games-v2.db"),
+    ];
+    for sample in samples {
+        let (path, folder) = copy(sample);
+        leave_in_the_log(&path, "UPDATE players SET name = 'Logged' WHERE id = 1");
+        assert!(fs::read(&path).unwrap() == sample, "it is only in the log");
+        let server = Server::start(&path, &[]);
+        assert_eq!(server.client().get("/api/players/1")["name"], "Logged");
+        server.client().ok("POST /api/games", json!({}));
+        let files = Vec::from_iter(contents(folder.path()).into_keys());
+        assert_eq!(files, [path.clone(), folder.path().join("games.db-key")]);
+        // These bytes of the header are 2 in a file that uses a write-ahead log.
+        assert_eq!(fs::read(&path).unwrap()[18..20], [1, 1]);
+    }
+}
+
+#[test]
+fn an_acknowledged_move_is_in_the_file_itself() {
+    let (client, _server, folder) = fresh(&[]);
+    let game = client.ok("POST /api/games", json!({"move": "a1"}));
+    let (path, _other) = copy(&fs::read(folder.path().join("games.db")).unwrap());
+    assert_eq!(Server::start(&path, &[]).client().get("/api/games/1"), game);
+}
+
+#[test]
 fn an_unusable_file_is_refused_and_left_untouched() {
     type Spoil = fn(&Path);
     fn edit(path: &Path, change: fn(&mut Vec<u8>)) {
@@ -141,10 +169,18 @@ fn an_unusable_file_is_refused_and_left_untouched() {
 
 /// As a newer release would, if it were killed after upgrading the file.
 fn leave_newer_version_in_the_log(path: &Path) {
+    leave_in_the_log(path, "PRAGMA user_version = 3");
+}
+
+/// Commits to a write-ahead log, and leaves it as a killed server would.
+fn leave_in_the_log(path: &Path, sql: &str) {
     let connection = Connection::open(path).unwrap();
+    connection
+        .execute_batch("PRAGMA journal_mode = WAL")
+        .unwrap();
     let keep_log = rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
     connection.set_db_config(keep_log, true).unwrap();
-    connection.pragma_update(None, "user_version", 3).unwrap();
+    connection.execute_batch(sql).unwrap();
 }
 
 /// Every file but SQLite's shared memory, which holds only locks and an index of the log.
@@ -192,7 +228,8 @@ fn the_default_file_is_in_the_data_folder_and_a_signal_closes_it() {
         assert!(kill.status().unwrap().success());
         assert_eq!(server.process.wait().unwrap().code(), Some(130), "{signal}");
         let kept = Vec::from_iter(contents(&folder.path().join("linesum")).into_keys());
-        assert_eq!(kept, [folder.path().join("linesum/games.db")]);
+        let expected = ["linesum/games.db", "linesum/games.db-key"];
+        assert_eq!(kept, expected.map(|name| folder.path().join(name)));
     }
 }
 

@@ -1,5 +1,6 @@
 //! `linesum serve`, tested over HTTP against the real program and a real database file.
 
+mod access;
 mod database;
 mod games;
 mod guards;
@@ -39,7 +40,9 @@ fn send_raw(server: &Server, text: &str) -> TcpStream {
 /// Sends a whole request, and does not wait for its answer.
 fn post_raw(server: &Server, route: &str, body: Value) -> TcpStream {
     let body = body.to_string();
-    let head = format!("Host: localhost\r\nContent-Length: {}", body.len());
+    let (key, length) = (&server.key, body.len());
+    let head =
+        format!("Host: localhost\r\nAuthorization: Bearer {key}\r\nContent-Length: {length}");
     send_raw(
         server,
         &format!("POST /api/{route} HTTP/1.1\r\n{head}\r\n\r\n{body}"),

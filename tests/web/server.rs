@@ -13,12 +13,15 @@ pub struct Server {
     pub process: Child,
     /// As in `http://127.0.0.1:7333`.
     pub origin: String,
+    /// As the printed link spells it.
+    pub key: String,
 }
 
 /// `linesum serve` on a free port.
 pub fn serve() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_linesum"));
     command.args(["serve", "--port", "0"]);
+    command.env_remove("LINESUM_KEY");
     command
 }
 
@@ -32,17 +35,27 @@ impl Server {
         let mut process = command.spawn().unwrap();
         let mut output = BufReader::new(process.stdout.take().unwrap()).lines();
         let address = output.next().expect("the server should start").unwrap();
-        let origin = address.trim_end_matches('/').to_owned();
-        Server { process, origin }
+        let (origin, key) = address.split_once("/#key=").expect("a link with a key");
+        Server {
+            process,
+            origin: origin.to_owned(),
+            key: key.to_owned(),
+        }
     }
 
     pub fn client(&self) -> Client {
+        self.client_with(Some(&format!("Bearer {}", self.key)))
+    }
+
+    /// A client that sends this as its `Authorization`.
+    pub fn client_with(&self, authorization: Option<&str>) -> Client {
         let config = (ureq::Agent::config_builder().proxy(None))
             .http_status_as_error(false)
             .timeout_global(Some(Duration::from_secs(60)));
         Client {
             agent: config.build().into(),
             origin: self.origin.clone(),
+            authorization: authorization.map(str::to_owned),
         }
     }
 }
@@ -58,6 +71,7 @@ impl Drop for Server {
 pub struct Client {
     agent: ureq::Agent,
     origin: String,
+    authorization: Option<String>,
 }
 
 impl Client {
@@ -70,7 +84,9 @@ impl Client {
     ) -> Result<Response<String>, ureq::Error> {
         let (method, path) = route.split_once(' ').unwrap();
         let request = (Request::builder().method(method)).uri(format!("{}{path}", self.origin));
-        let request = (headers.iter()).fold(request, |so_far, &(k, v)| so_far.header(k, v));
+        let key = self.authorization.as_deref().map(|v| ("Authorization", v));
+        let request =
+            (headers.iter().chain(&key)).fold(request, |so_far, &(k, v)| so_far.header(k, v));
         let (head, mut body) = self.agent.run(request.body(body)?)?.into_parts();
         Ok(Response::from_parts(head, body.read_to_string()?))
     }

@@ -12,23 +12,31 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Json, Router, middleware};
 use serde::Serialize;
 
 use super::App;
 use super::failure::Result;
+use super::key::{self, Key};
 
 type State = axum::extract::State<Arc<App>>;
 
 /// Whatever searches or changes anything is no `GET`, since browsers name a request's `Origin`
 /// only for the other methods.
-pub fn routes() -> Router<Arc<App>> {
-    let player = get(players::show).patch(players::rename);
+pub fn routes(key: Key) -> Router<Arc<App>> {
     Router::new()
         .route("/board", post(positions::board))
         .route("/read", post(positions::read))
         .route("/solve", post(positions::solve))
         .route("/stats", post(positions::stats))
+        .merge(stored().route_layer(middleware::from_fn_with_state(key, key::require)))
+        .layer(DefaultBodyLimit::max(extract::MAX_BODY))
+}
+
+/// The routes that read or change players and games.
+fn stored() -> Router<Arc<App>> {
+    let player = get(players::show).patch(players::rename);
+    Router::new()
         .route("/players", get(players::list).post(players::add))
         .route("/players/{id}", player.delete(players::remove))
         .route("/games", get(games::list).post(games::start))
@@ -42,7 +50,6 @@ pub fn routes() -> Router<Arc<App>> {
             "/games/{id}/review",
             get(games::kept_review).post(games::review),
         )
-        .layer(DefaultBodyLimit::max(extract::MAX_BODY))
 }
 
 /// Does work that grows with the board, such as deriving its lines, where it holds up no other

@@ -15,7 +15,7 @@ pub struct Players {
 }
 
 pub async fn list(app: State) -> Result<Json<Players>> {
-    let players = app.database.read(|db| players::list(db)).await?;
+    let players = app.database.read(players::list).await?;
     Ok(Json(Players { players }))
 }
 

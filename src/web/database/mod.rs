@@ -1,56 +1,132 @@
 //! Players and games in an SQLite file. All SQL is here, and values only ever reach it as
 //! parameters.
+//!
+//! A commit waits for the disk, so the requests that arrive meanwhile share the next one: a group
+//! commit. Each has a savepoint of its own, and none is answered before the commit has ended.
 
 pub mod games;
 pub mod players;
 mod schema;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::mpsc;
 
-use rusqlite::{Connection, Transaction, TransactionBehavior};
-use tokio::sync::Mutex;
+use rusqlite::{Connection, TransactionBehavior};
+use tokio::sync::oneshot;
 
-use super::failure::Result;
+use super::failure::{Failure, Result};
 
-/// One connection, which requests take in the order of their arrival.
-pub struct Database(Arc<Mutex<Connection>>);
+/// The queue for the one connection, which serves requests in the order of their arrival.
+pub struct Database(mpsc::Sender<Job>);
+
+struct Job {
+    writes: bool,
+    work: Work,
+    committed: oneshot::Sender<std::result::Result<(), String>>,
+}
+
+/// Returns whether its changes are to be kept.
+type Work = Box<dyn FnOnce(&Connection) -> bool + Send>;
 
 impl Database {
     /// Opens the file, or creates it. A file that cannot be used is left as it is.
     pub fn open(path: &Path) -> anyhow::Result<Database> {
-        Ok(Database(Arc::new(Mutex::new(schema::open(path)?))))
+        let mut connection = schema::open(path)?;
+        let (queue, jobs) = mpsc::channel();
+        tokio::task::spawn_blocking(move || {
+            while let Ok(first) = jobs.recv() {
+                let group = std::iter::once(first).chain(jobs.try_iter()).collect();
+                // A panic rolls its group back, and must not end the service for all others.
+                _ = catch_unwind(AssertUnwindSafe(|| serve(&mut connection, group)));
+            }
+        });
+        Ok(Database(queue))
     }
 
     /// Runs queries that all see one state of the file.
     pub async fn read<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.transact(TransactionBehavior::Deferred, work).await
+        self.submit(false, work).await
     }
 
-    /// Makes all of a change or none. It is in the file before this returns.
+    /// Makes all of a change or none. It is on the disk before this returns.
     pub async fn write<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        // Locking at once keeps out a second server on the same file between a check and a change.
-        self.transact(TransactionBehavior::Immediate, work).await
+        self.submit(true, work).await
     }
 
-    async fn transact<T: Send + 'static>(
+    async fn submit<T: Send + 'static>(
         &self,
-        behavior: TransactionBehavior,
-        work: impl FnOnce(&Transaction) -> Result<T> + Send + 'static,
+        writes: bool,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let mut connection = self.0.clone().lock_owned().await;
-        let task = tokio::task::spawn_blocking(move || {
-            let transaction = connection.transaction_with_behavior(behavior)?;
-            let answer = work(&transaction)?;
-            transaction.commit()?;
-            Ok(answer)
+        let ((answered, answer), (committed, commit)) = (oneshot::channel(), oneshot::channel());
+        let work = Box::new(move |db: &Connection| {
+            let answer = work(db);
+            let succeeded = answer.is_ok();
+            // A change is dropped if its client has left already.
+            answered.send(answer).is_ok() && succeeded
         });
-        task.await?
+        _ = self.0.send(Job {
+            writes,
+            work,
+            committed,
+        });
+        let commit = commit.await.map_err(Failure::database)?;
+        commit.map_err(Failure::database)?;
+        answer.await.map_err(Failure::database)?
+    }
+}
+
+fn serve(connection: &mut Connection, group: Vec<Job>) {
+    // Locking at once keeps out a second server on the same file between a check and a change.
+    let behavior = match group.iter().any(|job| job.writes) {
+        true => TransactionBehavior::Immediate,
+        false => TransactionBehavior::Deferred,
+    };
+    let (works, waiting): (Vec<_>, Vec<_>) =
+        group.into_iter().map(|j| (j.work, j.committed)).unzip();
+    let outcome = transact(connection, behavior, works).map_err(|error| error.to_string());
+    for committed in waiting {
+        _ = committed.send(outcome.clone());
+    }
+}
+
+fn transact(
+    connection: &mut Connection,
+    behavior: TransactionBehavior,
+    works: Vec<Work>,
+) -> rusqlite::Result<()> {
+    let mut transaction = connection.transaction_with_behavior(behavior)?;
+    for work in works {
+        let mut savepoint = transaction.savepoint()?;
+        if !work(&savepoint) {
+            savepoint.rollback()?;
+        }
+        savepoint.commit()?;
+    }
+    transaction.commit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_undoes_its_own_changes_and_no_others_of_its_group() {
+        let mut db = Connection::open_in_memory().unwrap();
+        db.execute_batch("CREATE TABLE t (n)").unwrap();
+        let insert = |n: i32| -> Work {
+            Box::new(move |db| db.execute("INSERT INTO t VALUES (?1)", [n]).is_ok() && n != 2)
+        };
+        let group = vec![insert(1), insert(2), insert(3)];
+        transact(&mut db, TransactionBehavior::Immediate, group).unwrap();
+        let kept = db.query_row("SELECT group_concat(n) FROM t", [], |row| row.get(0));
+        assert_eq!(kept, Ok("1,3".to_owned()));
     }
 }

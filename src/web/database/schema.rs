@@ -1,10 +1,11 @@
 //! Opening the file: checking that it is ours and sound, and bringing it to the current version.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+
+use crate::web::private;
 
 /// Marks the file as this program's, in SQLite's header.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"LSUM");
@@ -20,17 +21,36 @@ pub fn open(path: &Path) -> Result<Connection> {
     if path.metadata().is_ok_and(|file| file.len() > 0) {
         inspect(&path).map_err(explain_damage)?;
     } else if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder).context("cannot create its folder")?;
+        private::create_folder(folder).context("cannot create its folder")?;
     }
+    make_private(&path)?;
     let mut connection = connect(&path, OpenFlags::default())?;
     ensure!(!connection.is_readonly("main")?, "it is read-only");
+    use_rollback_journal(&connection)?;
     migrate(&mut connection)?;
-    // A commit is then written to the log, which outlives the process, without waiting for the
-    // disk. A power cut can cost the last moves, but cannot damage the file.
-    connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON",
-    )?;
+    connection.pragma_update(None, "foreign_keys", true)?;
     Ok(connection)
+}
+
+/// SQLite gives each new journal the permissions of the database.
+fn make_private(path: &Path) -> Result<()> {
+    private::create_file(path).context("cannot create it")?;
+    // Journals lie beside the file itself, not beside a link to it.
+    let path = path.canonicalize()?;
+    (["", "-journal", "-wal", "-shm"].iter())
+        .try_for_each(|suffix| private::restrict(&private::companion(&path, suffix)))
+}
+
+/// A write-ahead log needs shared memory, which a network file system does not give. If the file
+/// has such a log, this moves its commits into the file.
+fn use_rollback_journal(connection: &Connection) -> Result<()> {
+    // Deleting the journal is the commit, and only `EXTRA` waits until that is on the disk too.
+    connection.pragma_update(None, "synchronous", "EXTRA")?;
+    let mode = connection.query_row("PRAGMA journal_mode = DELETE", [], |row| row.get(0));
+    let advice = "cannot change its journal (stop any other program that has it open)";
+    let mode: String = mode.context(advice)?;
+    ensure!(mode == "delete", advice);
+    Ok(())
 }
 
 /// On macOS `fsync` leaves writes in the drive's cache, which may reorder them, so that a power cut
@@ -44,8 +64,7 @@ fn connect(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
 /// Refuses a file that is foreign, newer or damaged, without writing to it.
 fn inspect(path: &Path) -> Result<()> {
     // On closing, a writer would fold a log into the file, and a reader would leave a new one behind.
-    let mut log = PathBuf::from(path);
-    log.as_mut_os_string().push("-wal");
+    let log = private::companion(&path.canonicalize()?, "-wal");
     let access = match log.exists() {
         true => OpenFlags::SQLITE_OPEN_READ_ONLY,
         false => OpenFlags::SQLITE_OPEN_READ_WRITE,
@@ -124,10 +143,10 @@ fn migrate(connection: &mut Connection) -> rusqlite::Result<()> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_log_is_flushed_through_the_drives_cache() {
+    fn a_commit_is_flushed_through_the_drives_cache() {
         let folder = tempfile::TempDir::new().unwrap();
         let db = super::open(&folder.path().join("games.db")).unwrap();
         let setting = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-        assert_eq!(["synchronous", "fullfsync"].map(setting), [Ok(1), Ok(1)]);
+        assert_eq!(["synchronous", "fullfsync"].map(setting), [Ok(3), Ok(1)]);
     }
 }

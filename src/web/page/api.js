@@ -1,5 +1,7 @@
 // The server's routes and the objects that they return. docs/web.md is the reference.
 
+import { authorization } from "./access.js";
+
 /**
  * @typedef {"x" | "o"} Side
  * @typedef {Side | "draw"} Outcome
@@ -37,6 +39,10 @@
  *   random_play: Record<Outcome, number>, by_ply: (Counts & {ply: number})[]}} Stats
  */
 
+const NO_KEY =
+  "Players and games need the server’s key, and this browser does not have it. " +
+  "Open the whole link that “linesum serve” printed in the terminal: it ends in #key=…";
+
 /** A request that failed, with the server's reason. The status is 0 if no answer came. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} reason @param {Remedy} remedy */
@@ -58,7 +64,7 @@ export const isRefusal = (error, status) => error instanceof Refusal && error.st
  * @returns {Promise<any>}
  */
 async function call(method, path, body, signal) {
-  const headers = { "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json", ...authorization() };
   const request = { method, headers, body: JSON.stringify(body), signal };
   const lost = () => {
     signal?.throwIfAborted();
@@ -67,6 +73,7 @@ async function call(method, path, body, signal) {
   const response = await fetch(`/api/${path}`, request).catch(lost);
   const answer = response.status === 204 ? null : await response.json().catch(lost);
   signal?.throwIfAborted();
+  if (response.status === 401) throw new Refusal(401, NO_KEY);
   if (!response.ok) throw new Refusal(response.status, answer.error, answer);
   return answer;
 }

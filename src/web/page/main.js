@@ -1,7 +1,9 @@
 // Shows the view that the address names.
 
 /** @import {Visit} from "./dom.js" */
-import { Message, box, element, fill } from "./dom.js";
+import { isKeyOffered, takeKey } from "./access.js";
+import { isRefusal } from "./api.js";
+import { Message, box, element, fill, note } from "./dom.js";
 import { showExplorer } from "./explore.js";
 import { showGame } from "./game.js";
 import { ignoreRepeats } from "./keys.js";
@@ -27,6 +29,7 @@ function readAddress() {
 }
 
 async function route() {
+  if (isKeyOffered()) await takeKey();
   const { view, id, query } = readAddress();
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href")?.split("?")[0] === `#/${view}` ? "page" : null;
@@ -38,8 +41,28 @@ async function route() {
   fill(main, problem.element, root);
   /** @type {Visit} */
   const visit = { root, id, query, signal, follow: (handler) => (stay.follow = handler) };
-  await problem.guard(async () => VIEWS.get(view)?.(visit), route);
+  const show = async () => {
+    try {
+      await VIEWS.get(view)?.(visit);
+    } catch (error) {
+      if (!isRefusal(error, 401)) throw error;
+      fill(root, keyless(error.message));
+    }
+  };
+  await problem.guard(show, route);
   if (!root.hasChildNodes()) fill(root, element("a", { href: `#/${view}` }, "Start afresh"));
+}
+
+/** What stands in for a view that needs the key. @param {string} advice */
+function keyless(advice) {
+  const link = (/** @type {string} */ name) =>
+    element("a", { href: `#/${name.toLowerCase()}` }, name);
+  return box(
+    "stack",
+    element("h1", {}, "Open the link from the terminal"),
+    element("p", {}, advice),
+    note(link("Explore"), " and ", link("Statistics"), " work without it."),
+  );
 }
 
 window.addEventListener("hashchange", () => {
