@@ -7,7 +7,7 @@
 
 use super::check_follow_up::follow_up;
 use super::check_shield::{check_cover, set_of};
-use super::strategy::{Aim, Proof, Situation, Step, Tree};
+use super::strategy::{Aim, Proof, Situation, Step, Token, Tree};
 use crate::game::{Cell, CellSet, Game, Position, Rules, Side, Symmetry};
 
 /// Why a proof is false.
@@ -47,15 +47,19 @@ pub(super) enum Answer<'a> {
 impl Proof {
     /// Checks that the strategies start at the root.
     pub(super) fn check_root(&self) -> Result<(), Fault> {
+        let mut unused_opening = self.opening;
         for (us, aim) in self.duties() {
             if self.root.outcome().is_none() && self.root.turn() == us {
-                let opening = self.opening.ok_or("the first move is missing")?;
+                let opening = unused_opening.take().ok_or("the first move is missing")?;
                 self.check_move(&self.root, opening, aim)?;
             } else if !self.vouches_for(&self.root, us, aim) {
                 return Err(format!("nothing shows that {us} achieves the claim"));
             }
         }
-        Ok(())
+        match unused_opening {
+            Some(_) => Err("it has a first move for a side with nothing to prove".into()),
+            None => Ok(()),
+        }
     }
 
     /// Checks one step, in a position in which they are to move.
@@ -69,21 +73,30 @@ impl Proof {
         let require = |holds: bool, fault: &str| holds.then_some(()).ok_or_else(|| fault.into());
         require(position.outcome().is_none(), "the game is already over")?;
         match step {
-            Step::Answers { trees, .. } => {
-                self.left_by(trees, position)?.cells().try_for_each(|cell| {
-                    let name = || position.game().shape().cell_name(cell);
+            Step::Answers {
+                moves,
+                sequences,
+                trees,
+            } => {
+                let name = |cell| position.game().shape().cell_name(cell);
+                // Every listed reply must be good, even one that no move needs: play may use it.
+                for &[theirs, ours] in moves {
+                    let next = position.after(theirs).map_err(|error| error.to_string());
+                    (next.and_then(|next| self.check_move(&next, ours, aim)))
+                        .map_err(|fault| format!("after {}, {fault}", name(theirs)))?;
+                }
+                let mut unused: Vec<&[Cell]> = sequences.iter().map(Vec::as_slice).collect();
+                for cell in self.left_by(trees, position)?.cells() {
                     match answer(position, aim, step, cell) {
-                        None => Err(format!("the move {} has no answer", name())),
-                        Some((stand_in, Answer::Move(ours))) => {
-                            let next = position
-                                .after(stand_in)
-                                .map_err(|error| error.to_string())?;
-                            (self.check_move(&next, ours, aim))
-                                .map_err(|fault| format!("after {}, {fault}", name()))
-                        }
-                        Some(_) => Ok(()),
+                        None => return Err(format!("the move {} has no answer", name(cell))),
+                        Some((_, Answer::Sequence(used))) => unused.retain(|&other| other != used),
+                        Some(_) => {}
                     }
-                })
+                }
+                require(
+                    unused.iter().all(|sequence| ever_wins(position, sequence)),
+                    "a forcing sequence wins after no move",
+                )
             }
             Step::Elsewhere(_) => Err("the part that should have this position is missing".into()),
             Step::FollowUp => {
@@ -228,8 +241,16 @@ fn direct_answer<'a>(
     }
 }
 
-/// Whether the side to move wins by making these threats in turn. The other side must block each,
-/// having no line of its own to complete.
+/// Whether a forcing sequence wins after some move of theirs, or after a pass.
+fn ever_wins(position: &Position, sequence: &[Cell]) -> bool {
+    let wins_after = |cell| (position.after(cell)).is_ok_and(|next| wins_by_force(next, sequence));
+    let stones = [!position.turn(), position.turn()].map(|side| position.stones(side));
+    let after_a_pass = Tree::new(stones, sequence.iter().copied().map(Token::of).collect());
+    position.moves().any(wins_after) || after_a_pass.zone(position.game()).is_ok()
+}
+
+/// Whether the side to move wins by making these threats in turn. The other side must have no line
+/// of its own to complete, so that it has to block each.
 pub(super) fn wins_by_force(mut position: Position, sequence: &[Cell]) -> bool {
     let us = position.turn();
     for &cell in sequence {

@@ -190,9 +190,6 @@ impl Proof {
         parts: Vec<PartSize>,
     ) -> Result<Writer<'a>, FileError> {
         let mut writer = destination.begin(Kind::Proof, self.root.game())?;
-        if !self.trees.is_empty() || !parts.is_empty() {
-            writer.needs_version(2);
-        }
         self.pack(destination)?
             .into_iter()
             .try_for_each(|block| writer.append(block))?;
@@ -381,8 +378,9 @@ impl Loader {
                 };
                 let aim = if wins { Aim::Win } else { Aim::Hold };
                 let bytes = step.bytes();
-                proof.steps.insert(Situation { aim, ours, theirs }, step);
-                Some(bytes)
+                // A second step for a situation would hide the first from the checker.
+                let earlier = proof.steps.insert(Situation { aim, ours, theirs }, step);
+                earlier.is_none().then_some(bytes)
             }
             Record::Shield { needs, replies } => {
                 let reply = |(cell, cover)| Some((self.cell(cell)?, self.cover(cover)?));

@@ -13,7 +13,7 @@ use super::Proof;
 use crate::container::{FileError, Reader};
 
 /// The size of a part. Only its blocks matter to the argument.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct PartSize {
     pub blocks: usize,
     pub steps: u64,

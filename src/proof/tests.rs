@@ -385,6 +385,80 @@ fn a_step_is_rejected_without_its_trees_or_with_another_positions() {
 }
 
 #[test]
+fn what_is_false_is_rejected_even_if_the_argument_does_not_use_it() {
+    type Answers<'a> = (&'a mut Vec<[Cell; 2]>, &'a mut Vec<Vec<Cell>>);
+    let proof = proof_of("3x3", 3, "");
+    let has_moves = |step: &Step| matches!(step, Step::Answers { moves, .. } if !moves.is_empty());
+    let mut steps = proof.ordered_steps().into_iter();
+    let (&at, _) = (steps.find(|(at, step)| has_moves(step) && !at.ours.is_empty())).unwrap();
+    let taken = at.ours.first().unwrap();
+    let forgeries: [&dyn Fn(Answers); 4] = [
+        &|(moves, _)| moves.push([taken, moves[0][1]]),
+        &|(moves, _)| moves.push([moves[0][0], taken]),
+        &|(_, sequences)| sequences.push(vec![taken]),
+        &|(_, sequences)| sequences.push(Vec::new()),
+    ];
+    for forgery in forgeries {
+        let mut forged = proof.clone();
+        if let Some(Step::Answers {
+            moves, sequences, ..
+        }) = forged.steps.get_mut(&at)
+        {
+            forgery((moves, sequences));
+        }
+        assert!(is_rejected(&forged));
+    }
+
+    let mut forged = proof.clone();
+    forged.trees.push(Tree::new(
+        Default::default(),
+        vec![Token::of(Cell::new(4)), Token::End],
+    ));
+    assert!(flaw(&forged).unwrap().fault.contains("in tree 0"));
+
+    let mut lost = proof_by(Solver::new(), &"xo./.x./...".parse().unwrap());
+    assert!(!is_rejected(&lost));
+    lost.opening = Some(Cell::new(0));
+    assert!(is_rejected(&lost));
+}
+
+#[test]
+fn no_step_can_hide_behind_another_or_in_a_part_of_a_part() {
+    let (proof, file) = (
+        proof_of("3x3", 3, ""),
+        tempfile::NamedTempFile::new().unwrap(),
+    );
+    let destination = Destination::check(file.path()).unwrap();
+    let blocks = || proof.pack(&destination).unwrap();
+    let verify = |parts: Vec<PartSize>, blocks: Vec<_>| {
+        let mut writer = proof.begin_with_parts(&destination, parts).unwrap();
+        blocks
+            .into_iter()
+            .for_each(|block| writer.append(block).unwrap());
+        proof.finish(writer).unwrap();
+        let verified =
+            crate::Table::open(file.path()).and_then(|table| table.verify(&Default::default()));
+        verified
+            .err()
+            .map(|error| error.to_string())
+            .unwrap_or_default()
+    };
+    let size = proof.size(blocks().len());
+    assert_eq!(verify(vec![size], blocks()), "");
+    assert!(verify(Vec::new(), blocks()).contains("malformed"));
+    assert!(verify(vec![PartSize { steps: 1, ..size }], blocks()).contains("size of a part"));
+
+    // A block with one record, of kind 3, which lists the parts.
+    let list = destination.pack(&vec![(3u32, vec![size])]).unwrap();
+    let outer = PartSize {
+        blocks: size.blocks + 1,
+        ..PartSize::default()
+    };
+    let nested = std::iter::once(list).chain(blocks()).collect();
+    assert!(verify(vec![outer], nested).contains("parts of its own"));
+}
+
+#[test]
 fn the_potential_bound_is_strict() {
     let mut proof = proof_of("3x3", 3, "");
     let cells = |numbers: &[usize]| numbers.iter().map(|&n| Cell::new(n)).collect::<Vec<_>>();

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::check::Fault;
 use super::check_shield::check_shield;
-use super::strategy::{Proof, Situation, Step};
+use super::strategy::{Proof, Situation, Step, Tree};
 use crate::container::{FileError, Reader};
 use crate::game::{Position, Side};
 
@@ -40,10 +40,16 @@ impl Proof {
             .iter()
             .zip(self.claims_on_parts(self.parts.len()))
         {
-            if flaw.is_none() {
-                flaw = self
-                    .read_part(file, part.blocks.clone(), &admit)?
-                    .find_flaw_as_part(&claims, &tick)?;
+            if flaw.is_some() {
+                break;
+            }
+            let content = self.read_part(file, part.blocks.clone(), &admit)?;
+            flaw = content.find_flaw_as_part(&claims, &tick)?;
+            if flaw.is_none() && content.size(part.size.blocks) != part.size {
+                flaw = Some(Flaw::at(
+                    &self.root,
+                    "it misstates the size of a part".into(),
+                ));
             }
         }
         Ok(flaw)
@@ -80,6 +86,12 @@ impl Proof {
         claims: &[Situation],
         tick: impl Fn() -> Result<(), E> + Sync,
     ) -> Result<Option<Flaw>, E> {
+        if !self.parts.is_empty() {
+            return Ok(Some(Flaw::at(
+                &self.root,
+                "a part has parts of its own".into(),
+            )));
+        }
         let is_missing = |at: &&Situation| {
             self.find_stones(self.root.game(), at.ours, at.theirs, at.aim)
                 .is_none()
@@ -120,6 +132,10 @@ impl Proof {
                 format!("in shield {index}, {fault}"),
             ))
         };
+        let in_tree = |(index, tree): (usize, &Tree)| {
+            let fault = tree.zone(self.root.game()).err()?;
+            Some(Flaw::at(&self.root, format!("in tree {index}, {fault}")))
+        };
         // A step may use many trees, so they get their zones first, each with a tick of its own.
         (self.trees.par_iter())
             .try_for_each(|tree| tick().map(|()| _ = tree.zone(self.root.game())))?;
@@ -132,6 +148,13 @@ impl Proof {
             .map(|shield| tick().map(|()| in_shield(shield)));
         in_steps
             .chain(in_shields)
+            // A step names the place of a false tree that it uses, so this finds the unused ones.
+            .chain(
+                self.trees
+                    .par_iter()
+                    .enumerate()
+                    .map(|tree| Ok(in_tree(tree))),
+            )
             .find_map_first(Result::transpose)
             .transpose()
     }
