@@ -106,7 +106,7 @@ fn a_stopped_or_damaged_proof_costs_no_earlier_file_and_gives_no_answer() {
             .contains("--memory")
     );
     assert!(
-        complaint(run(folder, "solve --game gomoku --checkpoint p").code(1))
+        complaint(run(folder, "solve --game gomoku --checkpoint p").code(2))
             .contains("holds a proof")
     );
     assert_eq!(std::fs::read(&path).unwrap(), bytes);
@@ -321,6 +321,8 @@ fn saved_work_is_not_replaced_by_another_kind_under_any_name() {
         "solve --table t --proof t",
         "solve --table p --proof d/../p",
         "solve --table p --proof twin",
+        "solve --table p --proof p --force",
+        "solve --checkpoint t",
         "solve --checkpoint new --proof d/../new",
         "solve --proof c",
         "solve --proof t",
@@ -331,6 +333,61 @@ fn saved_work_is_not_replaced_by_another_kind_under_any_name() {
         assert_eq!(contents(), before, "{arguments}");
     }
     assert_eq!(names_in(folder).len(), 5);
+}
+
+#[test]
+fn an_output_replaces_its_own_kind_or_an_empty_file_and_any_other_only_by_force() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, path) = (folder.path(), folder.path().join("f"));
+    let game = b"(;GM[4]SZ[5];B[cc])";
+    for command in [
+        "solve --proof f",
+        "solve --checkpoint f",
+        "table build -o f",
+        "table build --max-ply 1 -o f",
+        "table build --max-ply 1 -o book --checkpoint f",
+    ] {
+        std::fs::write(&path, game).unwrap();
+        let refused = run(folder, command).code(2).stdout("");
+        assert!(complaint(refused).contains("--force"), "{command}");
+        assert_eq!(std::fs::read(&path).unwrap(), game, "{command}");
+        run(folder, &format!("{command} --force")).success();
+        assert!(std::fs::read(&path).unwrap().starts_with(b"\x89LINESUM"));
+        run(folder, command).success();
+        std::fs::write(&path, "").unwrap();
+        run(folder, command).success();
+    }
+}
+
+#[test]
+fn text_says_that_an_answer_from_a_file_is_its_claim() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = |arguments| {
+        let run = run(folder.path(), arguments).success();
+        String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+    };
+    assert!(!text("solve --proof p").contains("claim"));
+    assert!(text("table info p").contains("the file's own claims"));
+    for command in [
+        "solve --table p",
+        "review b2 --table p",
+        "play --as none --table p",
+    ] {
+        let text = text(command);
+        assert!(
+            text.contains("claims of p") && !text.contains("(proven"),
+            "{text}"
+        );
+    }
+    std::fs::write(
+        folder.path().join("answer"),
+        text("solve x../.o./... --table p"),
+    )
+    .unwrap();
+    assert_eq!(
+        answer(folder.path(), "solve answer")["position"],
+        "x../.o./..."
+    );
 }
 
 #[test]
@@ -386,7 +443,7 @@ fn a_game_is_saved_as_tables_are() {
 
     let saved = std::fs::read(folder.join("game")).unwrap();
     std::fs::set_permissions(folder.join("game"), PermissionsExt::from_mode(0o444)).unwrap();
-    assert!(complaint(play("--save game", "a1\n").code(1)).contains("read-only"));
+    assert!(complaint(play("--save game --force", "a1\n").code(1)).contains("read-only"));
     play("--plain", "a1\nsave game\n").code(1);
     play("--plain", "a1\nsave game\nsave other\n").success();
     assert_eq!(std::fs::read(folder.join("game")).unwrap(), saved);

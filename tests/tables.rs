@@ -403,3 +403,18 @@ fn a_book_that_is_stopped_goes_on_from_its_checkpoint() {
         "book's checkpoint",
     );
 }
+
+#[test]
+fn a_book_takes_no_more_later_positions_than_fit_the_memory() {
+    let desk = Desk::new();
+    let build = "table build -b 5x4 -k 3 --max-ply 2 -o b --json --time-limit 100";
+    let leaves = |options| {
+        desk.json(&format!("{build} {options}"))["leaves"]
+            .as_u64()
+            .unwrap()
+    };
+    let first = leaves("--later 0");
+    assert_eq!(leaves("--later 50 --memory 256K"), first + 50);
+    assert!((first + 50..1000).contains(&leaves("--later 1000000 --memory 256K")));
+    desk.ok("table verify b");
+}

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use indicatif::HumanDuration;
-use linesum::{BookPlan, Budget, BudgetError, Game, SolveError, Table};
+use linesum::{BookPlan, Budget, BudgetError, Game, Output, SolveError, Table};
 
 use super::output::{self, grouped};
 use super::progress::Progress;
@@ -17,7 +17,7 @@ pub const USUAL_SAMPLE: usize = 20;
 pub fn build(
     game: &Game,
     (max_ply, later): (usize, usize),
-    path: &Path,
+    file: Output,
     checkpoint: Option<&Path>,
     budget: &Budget,
 ) -> Result<Table> {
@@ -25,14 +25,22 @@ pub fn build(
         Err(error @ BudgetError::OutOfMemory(_)) => bail!(Refusal(format!(
             "{game} has too many positions of up to {max_ply} stones: {error}; raise --memory, or lower --max-ply"
         ))),
-        plan => plan.map_err(linesum::TableError::from)?.later(later),
+        plan => plan.map_err(linesum::TableError::from)?,
     };
+    let leaves = plan.leaves();
+    let plan = plan.later(later);
+    if plan.leaves() - leaves < later {
+        output::note(format_args!(
+            "the memory has room for {} later positions; raise --memory for more",
+            grouped(plan.leaves() - leaves)
+        ));
+    }
     output::note(format_args!(
         "the book has {} leaves to search",
         grouped(plan.leaves())
     ));
     let _progress = progress(plan.leaves(), 1);
-    plan.build(path, checkpoint, budget).map_err(plain)
+    plan.build(file, checkpoint, budget).map_err(plain)
 }
 
 /// Searches a sample of a book's leaves again, another at each run, and says how many.

@@ -20,6 +20,7 @@ pub mod solve;
 pub mod stats;
 mod sums;
 pub mod table;
+mod trust;
 mod whole_game;
 
 use std::io;
@@ -81,7 +82,12 @@ pub fn conclude(outcome: Result<Status>) -> ExitCode {
         if error.chain().any(is_closed_pipe) {
             return Status::Done;
         }
-        output::error(advice::for_error(&error));
+        let is_occupied = |cause| matches!(file_error(cause), Some(FileError::Occupied { .. }));
+        let remedy = match error.chain().any(is_occupied) {
+            true => ", or replace it with --force",
+            false => "",
+        };
+        output::error(advice::for_error(&error) + remedy);
         match error.chain().any(is_refusal) {
             true => Status::Refused,
             false => Status::Failed,
@@ -90,13 +96,20 @@ pub fn conclude(outcome: Result<Status>) -> ExitCode {
     status.code().into()
 }
 
-fn is_refusal(error: &(dyn std::error::Error + 'static)) -> bool {
-    let file = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(SolveError::File(file)), _) | (_, Some(TableError::File(file))) => Some(file),
+/// The error about a file that this one is, or passes on.
+fn file_error<'a>(error: &'a (dyn std::error::Error + 'static)) -> Option<&'a FileError> {
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(SolveError::File(file) | SolveError::Table(TableError::File(file))), _)
+        | (_, Some(TableError::File(file))) => Some(file),
         _ => error.downcast_ref(),
-    };
-    matches!(file, Some(FileError::Occupied { .. } | FileError::InUse(_)))
-        || error.is::<Refusal>()
+    }
+}
+
+fn is_refusal(error: &(dyn std::error::Error + 'static)) -> bool {
+    matches!(
+        file_error(error),
+        Some(FileError::Occupied { .. } | FileError::InUse(_))
+    ) || error.is::<Refusal>()
         || error.is::<NotationError>()
         || error.is::<GameError>()
         || error.is::<PositionError>()

@@ -8,6 +8,7 @@ use linesum::{
 
 use super::options::{CoordinateOptions, GameOptions, SolverOptions};
 use super::progress::Progress;
+use super::trust::Trusted;
 use super::{Refusal, Status, draw, given, interrupt, output};
 
 /// How many better moves are named before the rest are counted.
@@ -31,6 +32,8 @@ pub struct Args {
     game: GameOptions,
     #[command(flatten)]
     coordinates: CoordinateOptions,
+    #[command(flatten)]
+    trusted: Trusted,
     #[command(flatten)]
     solver: SolverOptions,
 }
@@ -78,6 +81,7 @@ pub fn run(args: Args) -> Result<Status> {
             "{game}\n\n{board}\n{}",
             report(&review, names)
         ))?;
+        args.trusted.print_caveat()?;
     }
     Ok(review.stopped.into())
 }

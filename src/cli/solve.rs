@@ -1,18 +1,21 @@
 //! `linesum solve`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use linesum::{Distance, Limit, Names, Question, Side, Solution, SolveError};
+use linesum::{
+    Distance, FileError, Limit, Names, Output, Question, Side, Solution, SolveError, Solver,
+};
 use serde::Serialize;
 
 use super::options::{CoordinateOptions, GameOptions, SolverOptions, seconds};
 use super::progress::Progress;
 use super::report::Report;
-use super::{Status, batch, given, interrupt, output, sums};
+use super::trust::Trusted;
+use super::{Refusal, Status, batch, given, interrupt, output, sums};
 
 /// With this many empty cells or fewer every move's value is cheap, and people get it unasked.
 const FEW_CELLS: usize = 10;
@@ -51,10 +54,15 @@ pub struct Args {
     /// The time between two saves of the checkpoint
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", requires = "checkpoint")]
     checkpoint_interval: Duration,
+    /// Let the proof and the checkpoint replace files of any other kind
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
     coordinates: CoordinateOptions,
+    #[command(flatten)]
+    trusted: Trusted,
     #[command(flatten)]
     solver: SolverOptions,
 }
@@ -92,7 +100,15 @@ impl Args {
                 sums::at_the_edges(&solution.position, names)
             ))?;
         }
-        Ok(())
+        self.trusted.print_caveat()
+    }
+
+    /// Empties the file at `path` unless it is a checkpoint, which the search then goes on from.
+    fn make_way_for_checkpoint(&self, path: &Path) -> Result<(), FileError> {
+        match Solver::new().checkpoint(path, self.checkpoint_interval) {
+            Err(FileError::Occupied { .. }) => linesum::write_atomically(path, &[]),
+            tried => tried.map(drop),
+        }
     }
 
     fn question(&self) -> Question {
@@ -118,17 +134,28 @@ pub fn run(args: Args) -> Result<Status> {
     let all_moves = args.all_moves || (!args.json && empty_cells <= FEW_CELLS);
     let (mut solver, time_limit) = args.solver.interruptible_solver()?;
     if let Some(path) = &args.checkpoint {
+        if args.force {
+            args.make_way_for_checkpoint(path)?;
+        }
         solver = solver.checkpoint(path, args.checkpoint_interval)?;
     }
     let question = args.question().all_moves(all_moves).time_limit(time_limit);
     let progress = Progress::start("solving", &interrupt::monitor());
     let answer = match &args.proof {
-        Some(path) => solver.ask_and_prove(&position, question, path),
+        Some(path) => {
+            solver.ask_and_prove(&position, question, Output::from(path).force(args.force))
+        }
         None => (solver.ask(&position, question)).map(|solution| (solution, Ok(()))),
     };
     let saved = solver.save_checkpoint();
     // The result stands even if its proof or the checkpoint cannot be kept.
-    let (solution, written) = answer?;
+    let (solution, written) = answer.map_err(|error| match error {
+        // The file is the one that `--table` reads, and no force replaces that.
+        SolveError::File(FileError::Occupied { .. }) if args.force => {
+            anyhow::Error::new(Refusal(error.to_string()))
+        }
+        error => error.into(),
+    })?;
     drop(progress);
     args.print(&solution, names)?;
     match solution.stopped {

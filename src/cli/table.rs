@@ -7,7 +7,8 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use indicatif::HumanBytes;
 use linesum::{
-    Budget, BudgetError, Export, ExportFormat, Game, Table, TableError, TableInfo, TableKind,
+    Budget, BudgetError, Export, ExportFormat, Game, Output, Table, TableError, TableInfo,
+    TableKind,
 };
 
 use super::options::{GameOptions, LimitOptions, open_table};
@@ -26,9 +27,12 @@ pub struct Args {
 enum Action {
     /// Solve every position of a game, and save the table
     Build {
-        /// The file to write. An earlier one is replaced only once the new one is whole
+        /// The file to write. An earlier one of the same kind is replaced once the new one is whole
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// Let the output and the checkpoint replace files of any other kind
+        #[arg(long)]
+        force: bool,
         /// Make a book: search only the positions of up to this many stones
         #[arg(long, value_name = "N")]
         max_ply: Option<usize>,
@@ -117,6 +121,7 @@ pub fn run(args: Args) -> Result<Status> {
     let (done, when_stopped) = match args.action {
         Action::Build {
             output,
+            force,
             max_ply,
             later,
             checkpoint,
@@ -125,7 +130,7 @@ pub fn run(args: Args) -> Result<Status> {
             limits,
         } => (
             build(
-                output,
+                Output::from(output).force(force),
                 max_ply.map(|max_ply| (max_ply, later.unwrap_or(0))),
                 checkpoint.as_deref(),
                 json,
@@ -142,7 +147,8 @@ pub fn run(args: Args) -> Result<Status> {
             saved,
             limits,
         } => (
-            (saved.load(&budget(&limits))).and_then(|(_, info)| Ok(describe(&info, json)?)),
+            (saved.load(&budget(&limits)))
+                .and_then(|(_, info)| Ok(describe_unchecked(&info, json)?)),
             "the file was not read to its end",
         ),
         Action::Verify {
@@ -195,17 +201,17 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn build(
-    path: PathBuf,
+    file: Output,
     extent: Option<(usize, usize)>,
     checkpoint: Option<&Path>,
     json: bool,
     options: &GameOptions,
     budget: &Budget,
 ) -> Result<()> {
-    let (game, start) = (options.game()?, Instant::now());
+    let (game, path, start) = (options.game()?, file.path().to_owned(), Instant::now());
     let table = match extent {
-        Some(extent) => book::build(&game, extent, &path, checkpoint, budget)?,
-        None => build_complete(&game, &path, budget)?,
+        Some(extent) => book::build(&game, extent, file, checkpoint, budget)?,
+        None => build_complete(&game, file, budget)?,
     };
     describe(&table.info()?, json)?;
     if !json {
@@ -215,7 +221,7 @@ fn build(
     Ok(())
 }
 
-fn build_complete(game: &Game, path: &Path, budget: &Budget) -> Result<Table> {
+fn build_complete(game: &Game, file: Output, budget: &Budget) -> Result<Table> {
     let estimate = Table::estimate(game);
     if let Err(error) = budget.admit(game, estimate) {
         let advice = match error {
@@ -228,7 +234,15 @@ fn build_complete(game: &Game, path: &Path, budget: &Budget) -> Result<Table> {
     }
     output::note(format_args!("{game} has {estimate}"));
     let _progress = progress_bar("building", estimate.nodes);
-    Ok(Table::build(game, path, budget)?)
+    Ok(Table::build(game, file, budget)?)
+}
+
+fn describe_unchecked(info: &TableInfo, json: bool) -> io::Result<()> {
+    describe(info, json)?;
+    if !json {
+        output::text("\nThese are the file's own claims. `linesum table verify` checks them.\n")?;
+    }
+    Ok(())
 }
 
 pub fn describe(info: &TableInfo, json: bool) -> io::Result<()> {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{FileError, Kind, Lock, Output, Reader};
+use super::error::OTHER_DATA;
+use super::{FileError, Kind, Lock, Output, Reader, temporary};
 
 /// A longer chain of links is taken for a loop, as Linux does.
 const MOST_LINKS: usize = 40;
@@ -18,10 +19,9 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), File
     let destination = Destination::new(path.as_ref())?;
     let write = || {
         let mut file = destination.temporary_file()?;
-        file.write_all(bytes)?;
-        destination.put_in_place(file)
+        file.write_all(bytes).map(|()| file)
     };
-    write().map_err(|cause| destination.unwritable(cause))
+    destination.put_in_place(write().map_err(|cause| destination.unwritable(cause))?)
 }
 
 /// A path that was found writable. Check it before long work, and write to it any number of times.
@@ -31,6 +31,8 @@ pub(crate) struct Destination {
     path: PathBuf,
     /// With links followed, so that a link's target is replaced and not the link.
     target: PathBuf,
+    /// The only kind of file that may be replaced. With `None`, any may.
+    replaces: Option<Kind>,
 }
 
 impl Destination {
@@ -39,6 +41,7 @@ impl Destination {
             Ok(target) => Ok(Destination {
                 path: path.to_owned(),
                 target,
+                replaces: None,
             }),
             Err(cause) => Err(FileError::Unwritable {
                 path: path.to_owned(),
@@ -47,26 +50,60 @@ impl Destination {
         }
     }
 
-    /// Tries the path out, and leaves nothing behind.
+    /// Tries the path out, and leaves nothing behind. Whatever it holds will be replaced.
     pub fn check(path: &Path) -> Result<Destination, FileError> {
         let destination = Destination::new(path)?;
         (destination.temporary_file()).map_err(|cause| destination.unwritable(cause))?;
         Ok(destination)
     }
 
-    /// As [`Destination::check`], and refuses a path that holds saved work of another kind, or that
-    /// a search is about to keep its checkpoint in.
+    /// As [`Destination::check`], for a path that a user chose. Unless the output is forced, only a
+    /// file of this kind is replaced. Files that killed writers left in its folder are removed.
+    pub fn guarded(kind: Kind, output: &Output) -> Result<Destination, FileError> {
+        let destination = Destination {
+            replaces: (!output.force).then_some(kind),
+            ..Destination::check(output.path())?
+        };
+        destination.expect_replaceable()?;
+        temporary::remove_abandoned(destination.folder());
+        Ok(destination)
+    }
+
+    /// As [`Destination::guarded`], and refuses a path that a search keeps its checkpoint in.
     pub fn check_for(kind: Kind, output: &Output) -> Result<Destination, FileError> {
-        let path = output.path();
-        let destination = Destination::check(path)?;
-        match Reader::kind_at(path) {
-            Some(held) if held != kind && !output.force => Err(FileError::Occupied {
-                path: path.to_owned(),
-                holds: held.name(),
-            }),
-            _ if Lock::is_held(&destination) => Err(FileError::InUse(path.to_owned())),
-            _ => Ok(destination),
+        match Lock::is_held(&Destination::new(output.path())?) {
+            true => Err(FileError::InUse(output.path().to_owned())),
+            false => Destination::guarded(kind, output),
         }
+    }
+
+    fn expect_replaceable(&self) -> Result<(), FileError> {
+        let Some(kind) = self.replaces else {
+            return Ok(());
+        };
+        let holds = match fs::metadata(&self.target) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
+            Err(cause) => return Err(self.unwritable(cause)),
+            // An empty file, such as `mktemp` makes, has nothing to lose.
+            Ok(earlier) if earlier.len() == 0 => return Ok(()),
+            Ok(_) => match Reader::kind_at(&self.target) {
+                Some(held) if held == kind => return Ok(()),
+                held => held.map_or(OTHER_DATA, Kind::name),
+            },
+        };
+        let path = self.path.clone();
+        Err(FileError::Occupied { path, holds })
+    }
+
+    /// The earlier file, if there is one of this kind to go on from.
+    pub fn open_earlier(&self, kind: Kind) -> Result<Option<Reader>, FileError> {
+        self.expect_replaceable()?;
+        let is_earlier = Reader::kind_at(&self.path) == Some(kind);
+        is_earlier.then(|| Reader::open(&self.path)).transpose()
+    }
+
+    pub fn is_forced(&self) -> bool {
+        self.replaces.is_none()
     }
 
     pub fn path(&self) -> &Path {
@@ -82,9 +119,13 @@ impl Destination {
         FileError::Unwritable { path, cause }
     }
 
-    pub(super) fn put_in_place(&self, file: NamedTempFile) -> io::Result<()> {
-        file.as_file().sync_all()?;
-        file.persist(&self.target)?;
+    pub(super) fn put_in_place(&self, mut file: NamedTempFile) -> Result<(), FileError> {
+        (file.as_file().sync_all()).map_err(|cause| self.unwritable(cause))?;
+        // Another file may have appeared while the work ran.
+        self.expect_replaceable()?;
+        // On Windows this replaces a file that is open, which `NamedTempFile::persist` cannot.
+        fs::rename(file.path(), &self.target).map_err(|cause| self.unwritable(cause))?;
+        file.disable_cleanup(true);
         // This makes the rename outlast a power cut. Not every system can sync a folder.
         _ = File::open(self.folder()).and_then(|folder| folder.sync_all());
         Ok(())
@@ -114,11 +155,7 @@ impl Destination {
             }
             Err(_) => None,
         };
-        // Made by hand for the usual permissions: a temporary file's own are private.
-        let file = tempfile::Builder::new()
-            .prefix(".linesum-")
-            .suffix(".tmp")
-            .make_in(self.folder(), |path| File::create_new(path))?;
+        let file = temporary::create(self.folder())?;
         if let Some(earlier) = earlier {
             // Some file systems have no permissions to keep.
             _ = file.as_file().set_permissions(earlier.permissions());

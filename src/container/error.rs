@@ -5,6 +5,9 @@ use std::path::PathBuf;
 
 use crate::game::Game;
 
+/// What [`FileError::Occupied`] says of a file that linesum did not write.
+pub(super) const OTHER_DATA: &str = "other data";
+
 /// Why a saved table, proof or checkpoint cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -30,13 +33,19 @@ pub enum FileError {
         /// The system's reason.
         cause: io::Error,
     },
-    /// Writing the file would destroy other work that it holds.
-    #[error("{} holds a {holds} that would be lost; choose another file, or remove that one", path.display())]
+    /// Writing the file would destroy what it holds, which is no earlier output of the same kind.
+    /// [`Output::force`](super::Output::force) allows that.
+    #[error(
+        "{} holds {}{holds} that would be lost; choose another file",
+        path.display(),
+        if *holds == OTHER_DATA { "" } else { "a " }
+    )]
     #[non_exhaustive]
     Occupied {
         /// The file.
         path: PathBuf,
-        /// What it holds: `table`, `proof`, `checkpoint`, `book`, `book's checkpoint` or `job's part`.
+        /// What it holds: `table`, `proof`, `checkpoint`, `book`, `book's checkpoint`, `job's part`
+        /// or `other data`.
         holds: &'static str,
     },
     /// A search that has not ended keeps its checkpoint in the file.

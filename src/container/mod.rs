@@ -8,6 +8,7 @@ mod layout;
 mod lock;
 mod output;
 mod reader;
+mod temporary;
 mod writer;
 
 pub(crate) use codec::{decode, encode};
@@ -33,7 +34,7 @@ pub(crate) enum Kind {
     UnfinishedBook = 5,
     /// What one job has found.
     Part = 6,
-    /// The hard moves of a proof.
+    /// An opening strategy: the hardest moves of a proof.
     Top = 7,
 }
 
@@ -52,7 +53,7 @@ impl Kind {
         kinds.find(|&kind| kind as u16 == tag)
     }
 
-    /// The newest format version that this release reads.
+    /// The format version that this release writes. It reads all earlier ones too.
     fn newest_version(self) -> u16 {
         match self {
             Kind::Proof | Kind::Checkpoint => 2,
@@ -68,7 +69,7 @@ impl Kind {
             Kind::Book => "book",
             Kind::UnfinishedBook => "book's checkpoint",
             Kind::Part => "job's part",
-            Kind::Top => "proof's top",
+            Kind::Top => "strategy for the opening",
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// A file to save work in. Any path converts to one that replaces only an earlier output of the
-/// same kind, such as a proof with a proof.
+/// same kind, such as a proof with a proof, or an empty file.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Output {
@@ -15,6 +15,11 @@ impl Output {
     /// Sets whether the file may be replaced whatever it holds.
     pub fn force(self, force: bool) -> Output {
         Output { force, ..self }
+    }
+
+    /// Another file, which is forced if this one is.
+    pub(crate) fn with_path(&self, path: &Path) -> Output {
+        Output::from(path).force(self.force)
     }
 
     /// The file's path.

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use positioned_io::{RandomAccessFile, ReadAt, Size};
 use serde::de::DeserializeOwned;
 
 use super::layout::{BlockRecord, Directory, MAGIC, Preamble};
@@ -203,7 +203,8 @@ struct Source {
 }
 
 enum Bytes {
-    OnDisk(Mutex<File>),
+    /// Read by position, since threads and forked processes share the file's offset.
+    OnDisk(RandomAccessFile),
     BuiltIn(&'static [u8]),
 }
 
@@ -221,7 +222,7 @@ impl Source {
         Ok(Source {
             path: path.to_owned(),
             length: file.metadata().map_err(failed)?.len(),
-            bytes: Bytes::OnDisk(Mutex::new(file)),
+            bytes: Bytes::OnDisk(RandomAccessFile::try_new(file).map_err(failed)?),
         })
     }
 
@@ -252,15 +253,15 @@ impl Source {
 
     /// Bytes that lay within the file when it was opened.
     fn read(&self, start: u64, length: usize) -> Result<Cow<'static, [u8]>, FileError> {
-        let mut file = match &self.bytes {
+        let file = match &self.bytes {
             Bytes::BuiltIn(bytes) => return Ok(bytes[start as usize..][..length].into()),
-            Bytes::OnDisk(file) => file.lock().unwrap_or_else(PoisonError::into_inner),
+            Bytes::OnDisk(file) => file,
         };
         let mut bytes = vec![0; length];
-        match (file.seek(SeekFrom::Start(start))).and_then(|_| file.read_exact(&mut bytes)) {
+        match file.read_exact_at(start, &mut bytes) {
             Ok(()) => Ok(bytes.into()),
             Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
-                Err(self.truncated(file.metadata().map_or(start, |now| now.len())))
+                Err(self.truncated(file.size().ok().flatten().unwrap_or(start)))
             }
             Err(cause) => {
                 let path = self.path.clone();

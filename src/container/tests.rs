@@ -45,7 +45,7 @@ fn what_is_written_is_read_back() {
     let reader = Reader::open(&path).unwrap();
     assert_eq!(read_all(&reader).unwrap(), content());
     assert_eq!(read_bytes(&bytes).unwrap(), content());
-    assert_eq!((reader.kind(), reader.version()), (Kind::Proof, 1));
+    assert_eq!((reader.kind(), reader.version()), (Kind::Proof, 2));
     assert_eq!(reader.file_length(), bytes.len() as u64);
     assert_eq!(reader.game(), &game("4x3", 3, "gravity torus"));
     let other_game = reader.expect_game(&game("4x3", 3, "gravity"));
@@ -122,4 +122,52 @@ fn decoding_refuses_trailing_bytes_and_absurd_lengths() {
     assert_eq!(decode::<String>(&absurd), None);
     assert_eq!(decode::<Vec<u64>>(&absurd), None);
     assert_eq!(encode(&"x".repeat(MAX_BLOCK)), None);
+}
+
+#[test]
+fn a_file_that_appears_during_the_work_is_replaced_only_by_force() {
+    let folder = tempfile::tempdir().unwrap();
+    for force in [false, true] {
+        let path = folder.path().join(force.to_string());
+        let output = Output::from(&path).force(force);
+        let destination = Destination::check_for(Kind::Table, &output).unwrap();
+        let writer = destination.begin(Kind::Table, &game("3x3", 3, "")).unwrap();
+        fs::write(&path, "notes").unwrap();
+        let is_refused = matches!(writer.finish(&0), Err(FileError::Occupied { .. }));
+        let is_kept = fs::read(&path).unwrap() == b"notes";
+        assert_eq!((is_refused, is_kept), (!force, !force));
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn only_old_temporary_files_that_nobody_writes_are_cleared_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let age = |file: &fs::File| file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let create = |name| fs::File::create(folder.path().join(name)).unwrap();
+    age(&create(".linesum-old.tmp"));
+    age(&create("notes.tmp"));
+    create(".linesum-new.tmp");
+    let in_use = temporary::create(folder.path()).unwrap();
+    age(in_use.as_file());
+
+    Destination::check_for(Kind::Table, &folder.path().join("table").into()).unwrap();
+    let exists = |name| folder.path().join(name).exists();
+    let left = [".linesum-old.tmp", "notes.tmp", ".linesum-new.tmp"].map(exists);
+    assert_eq!((left, in_use.path().exists()), ([false, true, true], true));
+}
+
+/// A forked process shares the offset, so no read may depend on it or move it.
+#[test]
+#[cfg(target_os = "linux")]
+fn reading_leaves_the_offset_of_the_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().canonicalize().unwrap().join("sample");
+    write(&path);
+    let reader = Reader::open(&path).unwrap();
+    read_all(&reader).unwrap();
+    let mut open = fs::read_dir("/proc/self/fd").unwrap().flatten();
+    let own = open.find(|entry| fs::read_link(entry.path()).is_ok_and(|target| target == path));
+    let info = Path::new("/proc/self/fdinfo").join(own.unwrap().file_name());
+    assert!(fs::read_to_string(info).unwrap().starts_with("pos:\t0\n"));
 }

@@ -23,7 +23,6 @@ impl Destination {
             file: start().map_err(|cause| self.unwritable(cause))?,
             destination: self,
             kind,
-            version: 1,
             directory: Directory::new(game),
         })
     }
@@ -55,16 +54,10 @@ pub(crate) struct Writer<'a> {
     destination: &'a Destination,
     file: BufWriter<NamedTempFile>,
     kind: Kind,
-    version: u16,
     directory: Directory,
 }
 
 impl Writer<'_> {
-    /// A file gets the oldest version that can hold it, so that older programs read all they can.
-    pub fn needs_version(&mut self, version: u16) {
-        self.version = self.version.max(version);
-    }
-
     /// Adds a block. Blocks are numbered from 0 in the order of these calls.
     pub fn append(&mut self, block: Packed) -> Result<(), FileError> {
         self.directory.blocks.push(block.record);
@@ -76,15 +69,16 @@ impl Writer<'_> {
     pub fn finish(mut self, header: &impl Serialize) -> Result<(), FileError> {
         let destination = self.destination;
         self.append(destination.pack(header)?)?;
-        (self.commit()).map_err(|cause| destination.unwritable(cause))
+        destination.put_in_place(self.seal().map_err(|cause| destination.unwritable(cause))?)
     }
 
-    fn commit(mut self) -> io::Result<()> {
+    /// Writes the directory and the preamble.
+    fn seal(mut self) -> io::Result<NamedTempFile> {
         let directory = encode(&self.directory);
         let directory = directory.ok_or_else(|| io::Error::other("it has too many blocks"))?;
         let directory_start = self.file.stream_position()?;
         let preamble = Preamble {
-            version: self.version,
+            version: self.kind.newest_version(),
             kind: self.kind as u16,
             file_length: directory_start + directory.len() as u64,
             directory_start,
@@ -93,6 +87,6 @@ impl Writer<'_> {
         self.file.write_all(&directory)?;
         self.file.rewind()?;
         self.file.write_all(&preamble.to_bytes())?;
-        self.destination.put_in_place(self.file.into_inner()?)
+        Ok(self.file.into_inner()?)
     }
 }

@@ -8,18 +8,34 @@ use rustc_hash::FxHashSet;
 
 use super::SolveError;
 use super::survey::Survey;
-use crate::container::{Destination, FileError, Kind, Lock, Output, Reader};
+use crate::container::{Destination, FileError, Kind, Lock, Output};
 use crate::game::Game;
 use crate::table::book::{Book, Finding, Ply, least_image, position_with, successors};
 use crate::table::{Budget, BudgetError, Table, TableError, Usage, ply_sizes};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(15);
-/// Later positions are chosen in this many waves, so that the hardest of one lead on to the next.
+/// Later positions are added in this many waves. Each wave follows the hardest leaves so far.
 const WAVES: usize = 16;
 
-/// While a ply is listed, a position is in a list, in a set and in the book.
+/// The most memory that one position takes. At worst it is in a list, a set and the book at once.
 fn bytes_of_entry(stones: usize) -> usize {
     2 * (120 + 6 * stones)
+}
+
+/// Likewise for a later position. Each wave goes one move deeper at most.
+fn bytes_of_later_entry(book: &Book) -> usize {
+    bytes_of_entry((book.max_ply + WAVES).min(book.game.shape().cell_count()))
+}
+
+/// The memory that is set aside for the book's present entries. The cache needs the other half.
+fn bytes_of_lists(book: &Book, memory: usize) -> usize {
+    let listed: usize = book.plies.iter().map(Ply::len).sum();
+    (listed * bytes_of_entry(book.max_ply)).min(memory / 2)
+}
+
+/// How many more later positions fit in `memory`. They share what the lists leave with the cache.
+fn room_for_later(book: &Book, memory: usize) -> usize {
+    (memory - bytes_of_lists(book, memory)) / 2 / bytes_of_later_entry(book)
 }
 
 /// The positions of a book that is yet to be solved: all those of up to some number of stones.
@@ -36,9 +52,11 @@ fn bytes_of_entry(stones: usize) -> usize {
 /// ```
 pub struct BookPlan {
     book: Book,
-    /// The leaves' indices in the order of play, in which neighbours share most of their search.
+    /// The leaves' indices in the order of play. Neighbours then share most of their search.
     order: Vec<usize>,
     later: usize,
+    /// The memory of the budget that the plan was made for.
+    memory: usize,
 }
 
 impl BookPlan {
@@ -49,7 +67,7 @@ impl BookPlan {
         let expected: f64 = sizes
             .map(|(stones, size)| size.positions * bytes_of_entry(stones) as f64)
             .sum();
-        // The estimate is rough, so only what is far off is refused on its word.
+        // The estimate is rough, so it refuses only a list of over twice the memory.
         if expected / game.symmetries().len() as f64 > 2.0 * budget.granted_memory() as f64 {
             return Err(BudgetError::OutOfMemory(budget.granted_memory()));
         }
@@ -71,13 +89,21 @@ impl BookPlan {
                 max_ply,
                 plies,
             };
-            Ok(BookPlan { book, order, later })
+            let memory = usage.memory_limit();
+            Ok(BookPlan {
+                book,
+                order,
+                later,
+                memory,
+            })
         })
     }
 
     /// Adds up to this many later positions: the successors of those that were the hardest to search.
+    /// It adds no more than fit the budget's memory, as [`BookPlan::leaves`] then shows.
     #[must_use]
     pub fn later(self, later: usize) -> BookPlan {
+        let later = later.min(room_for_later(&self.book, self.memory));
         BookPlan { later, ..self }
     }
 
@@ -98,30 +124,33 @@ impl BookPlan {
         (self.book, leaves)
     }
 
-    /// Solves the leaves, saves the book at `path` and opens it.
+    /// Solves the leaves, saves the book and opens it.
     ///
     /// With a `checkpoint`, the leaves that are solved are saved there every 15 seconds and when the
     /// work ends, and those that it already has are not searched again. Paths are checked first.
+    /// If the output is [forced](Output::force), so is the checkpoint.
     pub fn build(
         self,
         output: impl Into<Output>,
         checkpoint: Option<&Path>,
         budget: &Budget,
     ) -> Result<Table, SolveError> {
+        let output: Output = output.into();
         let checkpoint = checkpoint
-            .map(|path| Destination::check_for(Kind::UnfinishedBook, &path.into()))
+            .map(|path| Destination::check_for(Kind::UnfinishedBook, &output.with_path(path)))
             .transpose()?;
         let _lock = checkpoint.as_ref().map(Lock::take).transpose()?;
-        let destination = Destination::check_for(Kind::Book, &output.into())?;
+        let destination = Destination::check_for(Kind::Book, &output)?;
         let path = destination.path();
         let BookPlan {
             mut book,
             order,
             later,
+            ..
         } = self;
         budget.run(|usage| -> Result<(), SolveError> {
             if let Some(checkpoint) = &checkpoint {
-                resume(&mut book, checkpoint.path(), usage)?;
+                resume(&mut book, checkpoint, usage)?;
             }
             let save = |book: &Book| {
                 (checkpoint.iter()).try_for_each(|file| book.write(Kind::UnfinishedBook, file))
@@ -171,24 +200,27 @@ fn next_ply(
     Ok(listed)
 }
 
-/// Takes in the leaves that a checkpoint has, if it exists.
-fn resume(book: &mut Book, path: &Path, usage: &Usage) -> Result<(), TableError> {
-    let file = match Reader::open(path) {
-        Err(FileError::Missing(_)) => return Ok(()),
-        file => file?,
+/// Takes in the leaves that an earlier checkpoint has, if there is one.
+fn resume(book: &mut Book, checkpoint: &Destination, usage: &Usage) -> Result<(), TableError> {
+    let Some(file) = checkpoint.open_earlier(Kind::UnfinishedBook)? else {
+        return Ok(());
     };
     file.expect_game(&book.game)?;
     let saved = Book::read::<TableError>(&file, |bytes| Ok(usage.admit_reading(bytes)?))?;
     let count = |book: &Book| book.plies[book.max_ply].len();
-    if (saved.max_ply, count(&saved)) != (book.max_ply, count(book)) {
-        let (path, holds) = (path.to_owned(), "checkpoint of a book of another depth");
+    if (saved.max_ply, count(&saved)) == (book.max_ply, count(book)) {
+        *book = saved;
+    } else if !checkpoint.is_forced() {
+        let (path, holds) = (
+            checkpoint.path().to_owned(),
+            "checkpoint of a book of another depth",
+        );
         return Err(FileError::Occupied { path, holds }.into());
     }
-    *book = saved;
     Ok(())
 }
 
-/// Searches the leaves that are still unknown, and then adds `later` positions.
+/// Searches the leaves that are still unknown, and then adds up to `later` positions.
 fn solve_leaves(
     book: &mut Book,
     order: &[usize],
@@ -196,11 +228,11 @@ fn solve_leaves(
     usage: &Usage,
     mut after_round: impl FnMut(&Book),
 ) -> Result<(), SolveError> {
-    let listed: usize = book.plies.iter().map(|ply| ply.len()).sum();
-    // The lists get what they need, and later positions no more than half of the rest.
-    let bytes = bytes_of_entry(book.max_ply);
-    usage.reserve((listed * bytes).min(usage.spare_memory() / 2))?;
-    usage.reserve(later.saturating_mul(bytes).min(usage.spare_memory() / 2))?;
+    let added = |book: &Book| book.leaves().count() - order.len();
+    let memory = usage.spare_memory();
+    let to_add = (later.saturating_sub(added(book))).min(room_for_later(book, memory));
+    usage.reserve(bytes_of_lists(book, memory) + to_add * bytes_of_later_entry(book))?;
+    let later = added(book) + to_add;
     let mut survey = Survey::new(&book.game, usage);
 
     let leaves = &book.plies[book.max_ply];
@@ -214,7 +246,7 @@ fn solve_leaves(
             book.record(solved);
             after_round(book);
         })?;
-        let wanted = later.saturating_sub(book.leaves().count() - order.len());
+        let wanted = later.saturating_sub(added(book));
         wave = after_the_hardest(book, wanted.min(later.div_ceil(WAVES)));
         if wave.is_empty() {
             return Ok(());
@@ -235,9 +267,11 @@ fn after_the_hardest(book: &Book, count: usize) -> Vec<Vec<u16>> {
 }
 
 impl Table {
-    /// Searches `count` of a book's leaves again, or all if it has fewer, and returns how many. The
-    /// seed picks them, and the budget's monitor counts two for each: itself, and its best move. Only
-    /// a book has leaves.
+    /// Searches `count` of a book's leaves again, or all if it has fewer, and returns how many.
+    /// Only a book has leaves.
+    ///
+    /// The seed picks them. The budget's monitor counts two searches for each: of the leaf, and of
+    /// the position after its best move.
     pub fn verify_leaves(
         &self,
         count: usize,

@@ -1,7 +1,7 @@
 //! Solving many related positions exactly: one on each thread, with caches that all share.
 //!
-//! Shared caches can grow only while nobody searches, so the work goes in rounds. A position that a
-//! round cuts short goes on in the next, from what the caches hold.
+//! Shared caches can grow only while no thread searches, so the work goes in rounds. A search that is
+//! cut short resumes from the caches in the next round.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ use crate::table::Usage;
 use crate::table::book::{Finding, Verdict, position_with};
 
 const FIRST_ROUND: Duration = Duration::from_millis(1);
-/// Rounds get longer than this only while they finish nothing.
+/// A round grows past this length only if the one before it solved nothing.
 const LONG_ROUND: Duration = Duration::from_secs(10);
 
 pub(crate) struct Survey<'a> {
@@ -34,7 +34,8 @@ struct Task {
     nodes: u64,
 }
 
-struct Desk {
+/// The work that the threads share.
+struct Queue {
     waiting: std::vec::IntoIter<Vec<u16>>,
     unfinished: Vec<Task>,
     solved: Vec<(Vec<u16>, Finding)>,
@@ -56,13 +57,13 @@ impl<'a> Survey<'a> {
     }
 
     /// Solves the positions with these stones, about in this order, and counts them on the monitor.
-    /// Those of each round are handed over, even of one that a limit ends.
+    /// `hand_over` gets each round's results, even if a limit ends that round.
     pub fn solve(
         &mut self,
         positions: Vec<Vec<u16>>,
         mut hand_over: impl FnMut(&[(Vec<u16>, Finding)]),
     ) -> Result<(), SolveError> {
-        let desk = Mutex::new(Desk {
+        let queue = Mutex::new(Queue {
             waiting: positions.into_iter(),
             unfinished: Vec::new(),
             solved: Vec::new(),
@@ -79,16 +80,16 @@ impl<'a> Survey<'a> {
                 ..outer
             };
             let outcome = (helpers.par_iter_mut().with_max_len(1))
-                .try_for_each(|helper| self.work(&mut **helper, &desk, limits));
+                .try_for_each(|helper| self.work(&mut **helper, &queue, limits));
 
             self.nodes += helpers.iter().map(|helper| helper.nodes()).sum::<u64>();
-            let mut desk = lock(&desk);
-            if self.round < LONG_ROUND || desk.solved.is_empty() {
+            let mut queue = lock(&queue);
+            if self.round < LONG_ROUND || queue.solved.is_empty() {
                 self.round += self.round / 2;
             }
-            hand_over(&std::mem::take(&mut desk.solved));
+            hand_over(&std::mem::take(&mut queue.solved));
             outcome?;
-            if desk.waiting.len() + desk.unfinished.len() == 0 {
+            if queue.waiting.len() + queue.unfinished.len() == 0 {
                 return Ok(());
             }
             self.usage.advance(0)?;
@@ -99,14 +100,14 @@ impl<'a> Survey<'a> {
     fn work(
         &self,
         search: &mut dyn Search,
-        desk: &Mutex<Desk>,
+        queue: &Mutex<Queue>,
         limits: Limits,
     ) -> Result<(), SolveError> {
         if !search.has_stack() {
             return Err(SolveError::NoThread);
         }
         while !limits.expired() {
-            let Some(mut task) = lock(desk).next(search.game())? else {
+            let Some(mut task) = lock(queue).next(search.game())? else {
                 break;
             };
             let (start, bracket) = (search.nodes(), &mut task.bracket);
@@ -114,14 +115,14 @@ impl<'a> Survey<'a> {
                 .and_then(|()| bracket.find_witness(search, limits));
             task.nodes += search.nodes() - start;
             match outcome {
-                Err(Halted) => lock(desk).unfinished.push(task),
+                Err(Halted) => lock(queue).unfinished.push(task),
                 Ok(()) => {
                     let finding = Finding {
                         verdict: Verdict::of(bracket.value()),
                         best: bracket.witness.ok_or(SolveError::Contradicted)?,
                         effort: (4.0 * (task.nodes as f64).log2()) as u8,
                     };
-                    lock(desk).solved.push((task.stones, finding));
+                    lock(queue).solved.push((task.stones, finding));
                     self.usage.advance(1)?;
                 }
             }
@@ -130,7 +131,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-impl Desk {
+impl Queue {
     fn next(&mut self, game: &Game) -> Result<Option<Task>, SolveError> {
         let begin = |stones: Vec<u16>| {
             let position = position_with(game, &stones).ok_or(SolveError::Contradicted)?;

@@ -4,14 +4,13 @@
 //! save. A save carries over whatever the earlier file holds and the caches do not, so a run with
 //! little memory loses nothing. `docs/proofs.md` gives the bytes.
 
-use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Growth;
 use super::checkpoint_parts::{Block, FirstHeader, Header, LONGEST_BLOCK, MOST_ENTRIES, Part};
-use crate::container::{Destination, FileError, Kind, Lock, Reader};
+use crate::container::{Destination, FileError, Kind, Lock, Output, Reader};
 use crate::game::Game;
 use crate::limits::Limits;
 use crate::search::worker::Caches;
@@ -27,9 +26,9 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Checks that the path can be written, and that no other process keeps a checkpoint there.
-    pub fn new(path: &Path, interval: Duration) -> Result<Checkpoint, FileError> {
-        let destination = Destination::check(path)?;
+    /// Checks that the output can be written, and that no other process keeps a checkpoint there.
+    pub fn new(output: impl Into<Output>, interval: Duration) -> Result<Checkpoint, FileError> {
+        let destination = Destination::guarded(Kind::Checkpoint, &output.into())?;
         Ok(Checkpoint {
             lock: Lock::take(&destination)?,
             destination,
@@ -79,32 +78,20 @@ impl Checkpoint {
         let earlier = self.open(game)?;
         let mut writer = self.destination.begin(Kind::Checkpoint, game)?;
         let mut append = |block: Block| writer.append(self.destination.pack(&block)?);
-        let is_second =
-            caches.threats.bytes() > 0 || earlier.as_ref().is_some_and(|file| file.version() > 1);
-        let parts = if is_second {
-            Part::ALL.len()
-        } else {
-            FirstHeader::default().len()
-        };
         let mut header = Header::default();
-        for (count, part) in header.iter_mut().zip(Part::ALL).take(parts) {
+        for (count, part) in header.iter_mut().zip(Part::ALL) {
             *count = part.of(game, caches).save(earlier.as_ref(), &mut append)?;
         }
-        if is_second {
-            writer.needs_version(2);
-            return writer.finish(&header);
-        }
-        let [negamax, attack, breaker, ..] = header;
-        writer.finish(&[negamax, attack, breaker])
+        // Some of Windows' file systems cannot replace a file that is open.
+        drop(earlier);
+        writer.finish(&header)
     }
 
-    /// The file, if it exists.
+    /// The earlier checkpoint, if there is one.
     fn open(&self, game: &Game) -> Result<Option<Reader>, FileError> {
-        let file = match Reader::open(self.destination.path()) {
-            Err(FileError::Missing(_)) => return Ok(None),
-            file => file?,
+        let Some(file) = self.destination.open_earlier(Kind::Checkpoint)? else {
+            return Ok(None);
         };
-        file.expect_kind(Kind::Checkpoint)?;
         file.expect_game(game)?;
         file.expect_lengths(LONGEST_BLOCK, LONGEST_BLOCK)?;
         Ok(Some(file))

@@ -36,6 +36,7 @@ pub(crate) type Block = (Part, Vec<u64>);
 
 /// How many entries each cache has.
 pub(crate) type Header = [u64; Part::ALL.len()];
+/// The header of format version 1, which had only the first three caches.
 pub(crate) type FirstHeader = [u64; 3];
 
 type Append<'a> = dyn FnMut(Block) -> Result<(), FileError> + 'a;
