@@ -178,17 +178,73 @@ fn files_that_are_no_sound_saved_game_are_refused_and_left_alone() {
         run_in(&home, "play --resume game", "").complains(1, reason);
     }
     run_in(&home, "play --resume game -k 2", "").complains(2, "its own board");
-    run_in(&home, "play --save game", "").complains(1, "is not a saved game");
+    run_in(&home, "play --save game", "").complains(2, "is not a saved game");
     run_in(&home, "play --save nowhere/game", "").complains(1, "folder does not exist");
     run_in(&home, "play", "save game\n").complains(1, "is not a saved game");
     assert_eq!(fs::read_to_string(file).unwrap(), "[\"shopping\"]");
 }
 
 #[test]
+fn a_named_file_keeps_another_game_unless_the_save_is_forced() {
+    let home = TempDir::new().unwrap();
+    let moves = |name: &str| run_in(&home, &format!("play --resume {name}"), "");
+    run_in(&home, "play --as both --save g", "").says(&[]);
+    run_in(&home, "play --as both --save g", "a1\nb1\n").says(&[]);
+    run_in(&home, "play --save g", "").complains(2, "another game");
+    run_in(&home, "play --as both", "c3\nsave g\n").complains(1, "another game");
+    moves("g").says(&["Moves: a1 b1\n"]);
+
+    run_in(&home, "play --resume g --save g", "undo\nb2\n").says(&[]);
+    run_in(&home, "play g --as both --save g", "c3\n").says(&[]);
+    moves("g").says(&["Moves: a1 b2 c3\n"]);
+    run_in(&home, "play --as both --save g --force", "c1\n").says(&[]);
+    moves("g").says(&["Moves: c1\n"]);
+    run_in(&home, "play --as both", "a3\nsave --force g\n").says(&[]);
+    moves("g").says(&["Moves: a3\n"]);
+    assert_eq!(fs::read_dir(&home).unwrap().count(), 1);
+}
+
+#[test]
+fn a_rematch_and_a_save_without_a_name_keep_the_earlier_game_beside_the_new() {
+    let home = TempDir::new().unwrap();
+    let moves = |name: &str| run_in(&home, &format!("play --resume {name}"), "");
+    run_in(
+        &home,
+        "play --as both --save g.json",
+        "a1\nnew\nb1\nnew\nc1\n",
+    )
+    .says(&["kept in g-1.json", "kept in g-2.json"]);
+    moves("g-1.json").says(&["Moves: a1\n"]);
+    moves("g-2.json").says(&["Moves: b1\n"]);
+    moves("g.json").says(&["Moves: c1\n"]);
+
+    run_in(&home, "play --as both", "a2\nsave\nb2\nsave\n").says(&[]);
+    run_in(&home, "play --as both", "c2\nsave\n").says(&["game-1.json", "Saved."]);
+    moves("linesum/game-1.json").says(&["Moves: a2 b2\n"]);
+    run_in(&home, "play --resume", "").says(&["Moves: c2\n"]);
+}
+
+#[test]
+fn the_name_of_a_game_starts_it() {
+    for arguments in [
+        "play connect4",
+        "play --as both Connect-Four",
+        "play connect4 4453",
+    ] {
+        run(arguments, "").says(&["7x6: 4 in a row wins, stones fall"]);
+    }
+    run("play gomoku -b 9x9", "").says(&["9x9: 5 in a row"]);
+    run("play qubic", "").says(&["4x4x4"]);
+    run("play --save qubic", "").says(&["3x3"]);
+    run("play --resume qubic", "").complains(1, "cannot resume the game in qubic");
+}
+
+#[test]
 fn a_table_serves_its_own_game_only() {
     let (home, game) = (TempDir::new().unwrap(), Game::named("tictactoe").unwrap());
     Table::build(&game, home.path().join("t"), &Budget::default()).unwrap();
-    run_in(&home, "play --table t --time-limit 0", "1\n").says(&["O plays b2 (proven"]);
+    run_in(&home, "play --table t --time-limit 0", "1\n")
+        .says(&["O plays b2 (if the claims of t hold"]);
     run_in(&home, "review --table t b2 b1", "").says(&["first blunder is move 2"]);
     run_in(&home, "play --table t -b 4x4", "").complains(1, "3x3");
 }

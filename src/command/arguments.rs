@@ -18,7 +18,7 @@ const EXAMPLES: [(&str, &[&str]); 19] = [
         "linesum",
         &[
             "solve x../.o./...",
-            "play --game connect4",
+            "play connect4",
             "review \"b2 b1 a1 c3\"",
         ],
     ),
@@ -36,7 +36,7 @@ const EXAMPLES: [(&str, &[&str]); 19] = [
         "play",
         &[
             "play",
-            "play --game connect4 --level hard --as o",
+            "play connect4 --level hard --as o",
             "play x../.o./... --as both",
         ],
     ),
@@ -111,6 +111,7 @@ pub fn parse() -> Cli {
     {
         words.insert(1, "engine".into());
     }
+    let words = with_game_option(&words).unwrap_or(words);
     let matches = with_examples(Cli::command()).try_get_matches_from(&words);
     let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
     cli.unwrap_or_else(|mut error| {
@@ -123,6 +124,20 @@ pub fn parse() -> Cli {
         }
         error.exit()
     })
+}
+
+/// `play connect4` as `play --game connect4`. A file of that name is still read as a position.
+fn with_game_option(words: &[OsString]) -> Option<Vec<OsString>> {
+    words.get(1).filter(|&command| command == "play")?;
+    let is_game = |word: &str| Game::named(word).is_ok() && !std::path::Path::new(word).is_file();
+    (2..words.len())
+        // The value of `--resume` is optional, so it would let go of the name.
+        .filter(|&place| {
+            words[place].to_str().is_some_and(is_game) && words[place - 1] != "--resume"
+        })
+        .map(|place| [&words[..place], &["--game".into()], &words[place..]].concat())
+        // The name may be the value of another option, which cannot do without it.
+        .find(|words| Cli::command().try_get_matches_from(words).is_ok())
 }
 
 /// The program's arguments. A position that starts with a dash, as `-x-o-----` does, gets a byte

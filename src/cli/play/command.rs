@@ -22,7 +22,11 @@ pub enum Command {
     New,
     /// The level with this name, else the next.
     Level(Option<String>),
-    Save(Option<PathBuf>),
+    /// To this file, else where the game was last saved. With `force` the file may hold anything.
+    Save {
+        file: Option<PathBuf>,
+        force: bool,
+    },
     Help,
     Quit,
 }
@@ -46,7 +50,7 @@ impl Command {
     pub fn read(line: &str) -> Command {
         let line = line.trim_start_matches('\u{feff}').trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let argument = Some(rest.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty());
+        let argument = unquoted(rest);
         match (word.to_lowercase().as_str(), argument) {
             ("u" | "undo" | "back", None) => Command::Undo,
             ("h" | "hint", None) => Command::Hint,
@@ -55,12 +59,25 @@ impl Command {
             ("r" | "review", None) => Command::Review,
             ("n" | "new" | "rematch", None) => Command::New,
             ("l" | "level", _) => Command::Level(argument.map(String::from)),
-            ("w" | "save", _) => Command::Save(argument.map(PathBuf::from)),
+            ("w" | "save", _) => {
+                let rest = rest.trim();
+                let forced = rest
+                    .strip_prefix("--force")
+                    .or(rest.strip_suffix("--force"));
+                Command::Save {
+                    file: forced.map_or(argument, unquoted).map(PathBuf::from),
+                    force: forced.is_some(),
+                }
+            }
             ("?" | "help", None) => Command::Help,
             ("q" | "quit" | "exit", None) => Command::Quit,
             _ => Command::Move(line.to_owned()),
         }
     }
+}
+
+fn unquoted(text: &str) -> Option<&str> {
+    Some(text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())
 }
 
 /// The level that follows in a round of them all.

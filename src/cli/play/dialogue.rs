@@ -26,6 +26,7 @@ pub fn run(mut session: Session, mut thinker: Thinker) -> Result<Status> {
         words::players(&session),
     );
     output::text(format_args!("{rules}. {players}.\n"))?;
+    tell(&mut session, Ok(()))?;
     let is_watched = session.series.people == People::None;
     if !is_watched {
         let how = words::how_to_move(&session);
@@ -54,7 +55,7 @@ pub fn run(mut session: Session, mut thinker: Thinker) -> Result<Status> {
                 let is_new = command == Command::New;
                 let obeyed = session.obey(command);
                 if is_new {
-                    session.news = Some(format!("New game. {}.", words::players(&session)));
+                    session.add_news(format!("New game. {}.", words::players(&session)));
                 }
                 tell(&mut session, obeyed)?;
             }
@@ -79,6 +80,7 @@ fn tell(session: &mut Session, outcome: Result<()>) -> io::Result<()> {
     }
     if let Some(review) = session.review.take() {
         output::text(format_args!("\n{}", review::report(&review, names)))?;
+        session.trusted.print_caveat()?;
     }
     if std::mem::take(&mut session.shows_help) {
         let how = words::how_to_move(session);
@@ -86,7 +88,9 @@ fn tell(session: &mut Session, outcome: Result<()>) -> io::Result<()> {
         for (key, word, effect) in MENU {
             output::text(format_args!("  {key}  {word:7} {effect}\n"))?;
         }
-        output::text("`level` takes a level's name, and `save` a file's.\n")?;
+        output::text(
+            "`level` takes a level's name, and `save` a file's; `save --force FILE` replaces any file.\n",
+        )?;
     }
     Ok(())
 }

@@ -15,14 +15,16 @@ use anyhow::Result;
 use linesum::{Level, Opponent, Setup, Side};
 
 use super::options::{CoordinateOptions, GameOptions, SolverOptions};
+use super::trust::Trusted;
 use super::{Refusal, Status, given};
+use saved::Saves;
 use session::{People, Series, Session};
 use task::Thinker;
 
 #[derive(clap::Args)]
 #[command(mut_arg("time_limit", |arg| arg.help("The thinking time for each move [default: 2]")))]
 pub struct Args {
-    /// The position to start from: a board such as x../.o./..., moves, a record or a file [default: the empty board]
+    /// A game such as connect4, or the position to start from: a board such as x../.o./..., moves, a record or a file [default: the empty board]
     position: Option<String>,
     /// The side to move, where the stones leave it open
     #[arg(long, value_name = "x|o")]
@@ -39,6 +41,9 @@ pub struct Args {
     /// Save the game in this file after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Let --save replace another game, or any other file
+    #[arg(long)]
+    force: bool,
     /// Go on with a saved game [default: the one saved without a name]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "turn"])]
     resume: Option<Option<PathBuf>>,
@@ -49,6 +54,8 @@ pub struct Args {
     game: GameOptions,
     #[command(flatten)]
     coordinates: CoordinateOptions,
+    #[command(flatten)]
+    trusted: Trusted,
     #[command(flatten)]
     solver: SolverOptions,
 }
@@ -79,8 +86,8 @@ impl Args {
                 return Err(Refusal(reason.into()).into());
             }
             Some(file) => {
-                let (record, series) = saved::read(file.as_deref())?;
-                Session::new(record, series, file.clone())
+                let (record, series, saves) = Saves::resume(file.clone())?;
+                Session::new(record, series, saves)
             }
             None => {
                 let setup = self.coordinates.setup(&self.game, self.turn);
@@ -88,17 +95,19 @@ impl Args {
                 given::tell(reading.notes());
                 let mut series = Series::new(People::only(reading.position().turn()));
                 series.rows_from = reading.names().rows_from();
-                Session::new(given::record(&reading)?, series, None)
+                Session::new(given::record(&reading)?, series, Saves::default())
             }
         };
         session.count_from = self.coordinates.count_from;
+        session.trusted = self.trusted.clone();
+        session.news = self.trusted.caveat();
         let series = &mut session.series;
         series.rows_from = self.coordinates.rows_from.unwrap_or(series.rows_from);
         series.people = self.people.unwrap_or(series.people);
         series.level = self.level.unwrap_or(series.level);
         series.seed = self.seed.unwrap_or(series.seed);
         if let Some(file) = &self.save {
-            session.keep_in(file.clone())?;
+            session.keep_in(file.clone(), self.force)?;
         }
         Ok(session)
     }

@@ -11,9 +11,11 @@ use linesum::{
 use serde::{Deserialize, Serialize};
 
 use super::command::{self, Command};
+use super::saved::Saves;
 use super::task::{Finding, Hint, Task};
-use super::{saved, words};
+use super::words;
 use crate::cli::Status;
+use crate::cli::trust::Trusted;
 
 /// The sides that people play. The computer plays the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -90,6 +92,7 @@ pub struct Session {
     pub record: Record,
     pub series: Series,
     pub count_from: Option<CountFrom>,
+    pub trusted: Trusted,
     pub shows_values: bool,
     pub shows_sums: bool,
     pub shows_help: bool,
@@ -101,19 +104,19 @@ pub struct Session {
     pub values: Option<Vec<MoveValue>>,
     pub review: Option<Review>,
     requested: Option<Task>,
-    /// Where the game is saved, if not in the usual place.
-    file: Option<PathBuf>,
+    saves: Saves,
     saves_every_move: bool,
     /// Whether the last attempt to save failed.
     is_unsaved: bool,
 }
 
 impl Session {
-    pub fn new(record: Record, series: Series, file: Option<PathBuf>) -> Session {
+    pub fn new(record: Record, series: Series, saves: Saves) -> Session {
         Session {
             record,
             series,
             count_from: None,
+            trusted: Trusted::default(),
             shows_values: false,
             shows_sums: false,
             shows_help: false,
@@ -122,16 +125,16 @@ impl Session {
             hint: None,
             review: None,
             requested: None,
-            file,
+            saves,
             saves_every_move: false,
             is_unsaved: false,
         }
     }
 
     /// Saves the game in `file`, now and whenever it changes.
-    pub fn keep_in(&mut self, file: PathBuf) -> Result<()> {
-        (self.file, self.saves_every_move) = (Some(file), true);
-        self.save_if_kept()
+    pub fn keep_in(&mut self, file: PathBuf, force: bool) -> Result<()> {
+        self.saves_every_move = true;
+        self.save(Some(file), force)
     }
 
     pub fn position(&self) -> &Position {
@@ -197,11 +200,9 @@ impl Session {
                 self.news = Some(format!("The level is now {}.", self.series.level));
                 self.save_if_kept()?;
             }
-            Command::Save(file) => {
-                let file = file.or(self.file.clone());
-                self.save(file.clone())?;
-                self.news = Some(words::saved(file.as_deref()));
-                self.file = file;
+            Command::Save { file, force } => {
+                self.save(file, force)?;
+                self.add_news(words::saved(self.saves.file()));
             }
             Command::Help | Command::Quit => {}
         }
@@ -232,7 +233,7 @@ impl Session {
                 self.play(reply.cell)?;
             }
             Finding::Hint(hint) => {
-                self.news = Some(words::hint(self.names(), &hint));
+                self.news = Some(words::hint(self, &hint));
                 self.hint = Some(hint);
             }
             Finding::Values(values) => self.values = Some(values),
@@ -269,6 +270,7 @@ impl Session {
         }
         self.series.seed = self.series.seed.wrapping_add(1);
         self.series.unproven.clear();
+        self.saves.begin_rematch();
         self.record = Record::new(self.record.start().clone());
         self.note_change()
     }
@@ -280,15 +282,25 @@ impl Session {
 
     fn save_if_kept(&mut self) -> Result<()> {
         if self.saves_every_move {
-            self.save(self.file.clone())?;
+            self.save(None, false)?;
         }
         Ok(())
     }
 
-    fn save(&mut self, file: Option<PathBuf>) -> Result<()> {
-        let saved = saved::write(file.as_deref(), &self.record, &self.series);
+    fn save(&mut self, file: Option<PathBuf>, force: bool) -> Result<()> {
+        let saved = self.saves.save(file, force, &self.record, &self.series);
         self.is_unsaved = saved.is_err();
-        saved
+        if let Some(copy) = saved? {
+            self.add_news(format!("The earlier game is kept in {}.", copy.display()));
+        }
+        Ok(())
+    }
+
+    pub fn add_news(&mut self, sentence: String) {
+        self.news = Some(match self.news.take() {
+            Some(news) => format!("{news} {sentence}"),
+            None => sentence,
+        });
     }
 
     /// The exit status, given how the game was left.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use linesum::{Game, Names, Outcome, Reply};
+use linesum::{Game, Outcome, Reply};
 
 use super::command::highest_number;
 use super::session::{People, Session};
@@ -74,22 +74,26 @@ pub fn how_to_move(session: &Session) -> String {
 pub fn reply(session: &Session, reply: Reply, should_prove: bool) -> String {
     let position = session.position();
     let is_last = (position.after(reply.cell)).is_ok_and(|next| next.outcome().is_some());
+    let grounds = session.trusted.grounds();
     let remark = match reply.value.result() {
         _ if is_last || !should_prove => String::new(),
-        Some(Outcome::Win(side)) => format!(" (proven: {side} can force a win)"),
-        Some(Outcome::Draw) => " (proven: a draw with best play)".into(),
+        Some(Outcome::Win(side)) => format!(" ({grounds}: {side} can force a win)"),
+        Some(Outcome::Draw) => format!(" ({grounds}: a draw with best play)"),
         None => " (unproven)".into(),
     };
     let name = session.names().cell(reply.cell);
     format!("{} plays {name}{remark}.", position.turn())
 }
 
-pub fn hint(names: Names, Hint { reply, reason }: &Hint) -> String {
+pub fn hint(session: &Session, Hint { reply, reason }: &Hint) -> String {
+    let names = session.names();
     let why = reason
         .as_ref()
         .map(|reason| format!(" It {}.", reason.words(names)));
     let (name, outlook) = (names.cell(reply.cell), outlook(reply.value));
-    format!("Hint: {name} ({outlook}).{}", why.unwrap_or_default())
+    let caveat = session.trusted.caveat().map(|caveat| format!(" {caveat}"));
+    let rest: String = why.into_iter().chain(caveat).collect();
+    format!("Hint: {name} ({outlook}).{rest}")
 }
 
 pub fn saved(file: Option<&Path>) -> String {
