@@ -143,8 +143,48 @@ fn a_faulty_program_is_named_with_the_position_and_ended() {
         assert!(stderr.contains("at x../.../... with O to move"), "{stderr}");
         assert!(stderr.contains(message), "{stderr}");
     }
-    let column = audit("--game connect4", "read line; echo 3").2;
-    assert!(column.contains("not columns but cells"), "{column}");
+    let column = audit("--game connect4", "read line; echo 7").2;
+    assert!(column.contains("--count-from 1"), "{column}");
+}
+
+#[test]
+fn under_gravity_a_program_may_answer_with_a_column() {
+    let game = "-b 4x3 -k 3 --gravity";
+    let column = r#"rest=${rest#*'"column":'}; column=${rest%%[!0-9]*}"#;
+    let by_name = report(game, &each_move("echo $name"));
+    for (options, answer) in [
+        ("", "$cell"),
+        ("", "$column"),
+        ("--count-from 0", "$column"),
+        ("--count-from 1", "$((column + 1))"),
+    ] {
+        let script = each_move(&format!("{column}; echo {answer}"));
+        assert_eq!(
+            report(&format!("{game} {options}"), &script),
+            by_name,
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn a_program_whose_answers_vary_is_reported_as_a_sample() {
+    // It takes the first and the last free cell in turn.
+    let script = each_move(
+        r#"last=${line##*'"cell":'}; turns=$((turns + 1))
+        [ $((turns % 2)) = 0 ] && echo $cell || echo ${last%%[!0-9]*}"#,
+    );
+    let (_, report) = report("--as x", &script);
+    assert_eq!(
+        json!([
+            report["complete"],
+            report["varies_at"],
+            report["sample"]["games"]
+        ]),
+        json!([false, ".../.../...", 40])
+    );
+    let text = audit("--as x", &script).1;
+    assert!(text.contains("in a sample of 40 games") && text.contains("in two ways"));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Asks the player for moves, grades them, and keeps the tally.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
 
 use super::{Audit, AuditError, AuditPlan, Loss, Mistake, PlayerError};
 use crate::game::{Cell, Outcome, Position};
@@ -54,6 +57,9 @@ pub(super) struct Examiner<'a> {
     solver: &'a mut Solver,
     player: &'a mut dyn FnMut(&Position) -> Result<Cell, PlayerError>,
     limits: Limits<'a>,
+    /// A 64-bit hash of each position and move that is in the tally.
+    counted: FxHashSet<u64>,
+    hasher: RandomState,
     pub audit: Audit,
 }
 
@@ -68,6 +74,7 @@ impl<'a> Examiner<'a> {
             start: start.clone(),
             sides: plan.sides.clone(),
             complete: false,
+            varies_at: None,
             sample: None,
             positions: 0,
             all_equal: 0,
@@ -84,6 +91,8 @@ impl<'a> Examiner<'a> {
             solver,
             player,
             limits: Limits::start(&plan.monitor, plan.time_limit),
+            counted: FxHashSet::default(),
+            hasher: RandomState::new(),
             audit,
         }
     }
@@ -119,7 +128,7 @@ impl<'a> Examiner<'a> {
         Err(Halt::Failed(error))
     }
 
-    /// Grades a legal move within `time`, and counts it.
+    /// Grades a legal move within `time`, and counts it unless it is counted already.
     pub fn grade(
         &mut self,
         position: &Position,
@@ -136,7 +145,9 @@ impl<'a> Examiner<'a> {
             None => {}
         }
         let played = review.moves.remove(0);
-        self.count(position, &played);
+        if self.counted.insert(self.hasher.hash_one((position, cell))) {
+            self.count(position, &played);
+        }
         Ok(played)
     }
 

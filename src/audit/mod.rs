@@ -1,7 +1,7 @@
 //! Does a player ever lose, and how?
 //!
 //! [`walk`] tries every line of play against the player, and [`sample`] plays seeded games where
-//! there are too many lines. Both go through an [`Examiner`], which asks for moves and grades them.
+//! there are too many lines, or the player's answers vary. Both go through an [`Examiner`], which asks for moves and grades them.
 
 mod examiner;
 mod json;
@@ -41,8 +41,10 @@ pub struct Audit {
     pub start: Position,
     /// The sides that the player took.
     pub sides: Vec<Side>,
-    /// Whether every line of play was walked.
+    /// Whether every line of play was walked, and the player's answers never varied.
     pub complete: bool,
+    /// A position that the player answered in two ways during a walk. The audit is then a sample.
+    pub varies_at: Option<Position>,
     /// The games played, if this is a sample.
     pub sample: Option<Sample>,
     /// How many positions the player was graded in. One that it meets again counts again only if
@@ -58,7 +60,7 @@ pub struct Audit {
     pub slow_wins: u64,
     /// The moves about which too little is proven to say.
     pub unknown: u64,
-    /// The earliest blunders, then the earliest inexact moves: up to [`Audit::MAX_MISTAKES`] of each.
+    /// The earliest blunders, then the earliest inexact moves: up to 20 of each.
     pub mistakes: Vec<Mistake>,
     /// The shortest game found that the player loses though it need not.
     pub shortest_loss: Option<Loss>,
@@ -136,7 +138,7 @@ pub enum AuditError {
     /// The game is over at the start.
     #[error("the game is already over, so there is nothing to audit")]
     GameOver,
-    /// Every line was asked for, and there may be more than [`Coverage::MAX_LINES`].
+    /// Every line was asked for, and there may be more than 20 million.
     #[error(
         "the game has too many lines of play to walk: the limit is {} million",
         Coverage::MAX_LINES / 1_000_000
@@ -149,12 +151,13 @@ pub enum AuditError {
 
 impl Audit {
     /// How many mistakes of each grade are kept as examples.
-    pub const MAX_MISTAKES: usize = 20;
+    const MAX_MISTAKES: usize = 20;
 
     /// Plays against `player` from `start`, and grades each of its moves.
     ///
-    /// A walk asks about each position once, and not in the order of a game, so the player's move
-    /// should depend on the position alone.
+    /// A walk asks about each position at least twice, and not in the order of a game. If the answers
+    /// differ, the walk proves nothing, so a sample follows it and the audit is not
+    /// [complete](Audit::complete).
     pub fn new(
         solver: &mut Solver,
         start: &Position,
@@ -167,12 +170,15 @@ impl Audit {
         let games = plan.games_from(start)?;
         let mut examiner = Examiner::new(solver, &mut player, start, plan);
         let finished = match games {
-            None => walk::walk(&mut examiner),
+            None => walk::walk(&mut examiner).and_then(|()| match examiner.audit.varies_at {
+                Some(_) => sample::sample(&mut examiner, Coverage::GAMES, plan),
+                None => Ok(()),
+            }),
             Some(games) => sample::sample(&mut examiner, games, plan),
         };
         let mut audit = examiner.audit;
         match finished {
-            Ok(()) => audit.complete = games.is_none(),
+            Ok(()) => audit.complete = audit.sample.is_none(),
             Err(Halt::Stopped(limit)) => audit.stopped = Some(limit),
             Err(Halt::Failed(error)) => return Err(error),
         }

@@ -11,11 +11,10 @@ use crate::game::{Position, Side};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coverage {
-    /// Every line of play if there can be at most [`Coverage::FEW_LINES`], else a sample of
-    /// [`Coverage::GAMES`].
+    /// Every line of play if there can be at most 200,000, else a sample of 40 games.
     #[default]
     Auto,
-    /// Every line of play. It is refused if there can be more than [`Coverage::MAX_LINES`].
+    /// Every line of play. It is refused if there can be more than 20 million.
     EveryLine,
     /// A sample of this many games.
     Games(NonZero<u64>),
@@ -23,11 +22,11 @@ pub enum Coverage {
 
 impl Coverage {
     /// The lines of play that are walked unasked: those of 13 empty cells, or more under gravity.
-    pub const FEW_LINES: u64 = 200_000;
+    const FEW_LINES: u64 = 200_000;
     /// The lines of play that are walked on request: those of 16 empty cells, or more under gravity.
-    pub const MAX_LINES: u64 = 20_000_000;
+    pub(super) const MAX_LINES: u64 = 20_000_000;
     /// The usual size of a sample.
-    pub const GAMES: u64 = 40;
+    pub(super) const GAMES: u64 = 40;
 }
 
 /// What an [`Audit`](super::Audit) is to do. By default the player takes each side in turn, with

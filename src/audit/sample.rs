@@ -1,4 +1,4 @@
-//! Seeded games against the player, where there are too many lines to walk.
+//! Seeded games against the player, where there are too many lines to walk or its answers vary.
 //!
 //! Its opponent opens at random and then plays at the lower levels. Those use no solver, so the games
 //! do not depend on how much was proven in time. They can miss a deep win, so at the end the

@@ -280,10 +280,10 @@ fn faults_and_impossible_plans_are_errors() {
 
 #[test]
 fn a_stopped_audit_is_not_complete() {
-    let (start, monitor, mut asked) = (empty("3x3", 3, ""), Monitor::default(), 0);
+    let (start, monitor, mut asked) = (empty("3x3", 3, ""), Monitor::default(), HashSet::new());
     let cancelled = audit(&start, AuditPlan::default().monitor(monitor.clone()), |p| {
-        asked += 1;
-        (asked == 5).then(|| monitor.cancel());
+        asked.insert(p.to_string());
+        (asked.len() == 5).then(|| monitor.cancel());
         first_free(p)
     });
     assert_eq!(
@@ -296,4 +296,27 @@ fn a_stopped_audit_is_not_complete() {
         first_free,
     );
     assert_eq!((late.complete, late.stopped), (false, Some(Limit::Time)));
+}
+
+#[test]
+fn a_player_whose_answers_vary_gets_a_sample() {
+    let start = empty("3x3", 3, "");
+    // Each varies only between two equal moves, and only with this many stones on the board.
+    for (seed, stones) in (0..12).zip([0, 1, 3].into_iter().cycle()) {
+        let (mut rng, mut minimax) = (Rng::with_seed(seed), Minimax::default());
+        let mut answers = HashSet::new();
+        let audit = audit(&start, AuditPlan::default(), |position| {
+            let mut moves: Vec<_> = position.moves().collect();
+            let mut worth = |cell| worth(&mut minimax, position, cell);
+            moves.sort_by_cached_key(|&cell| -worth(cell));
+            let varies = position.stone_count() == stones && worth(moves[0]) == worth(moves[1]);
+            let cell = moves[usize::from(varies && rng.bool())];
+            answers.insert((position.to_string(), cell));
+            cell
+        });
+        assert_eq!(audit.varies_at.unwrap().stone_count(), stones);
+        assert_eq!((audit.complete, audit.blunders), (false, 0));
+        assert_eq!(audit.sample.unwrap().games, Coverage::GAMES);
+        assert!(audit.positions <= answers.len() as u64);
+    }
 }

@@ -2,13 +2,20 @@
 //!
 //! All lines to a position are equally long, so each position is visited once. Of those lines it
 //! keeps one with a losing move, if there is one: a loss from there on is then a needless loss.
+//!
+//! That covers every line only if the player always answers a position the same way, so each question
+//! is repeated until two answers differ.
 
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
 use super::examiner::{Examiner, Halt, Line, after};
-use crate::game::{Outcome, Position, Side};
+use crate::game::{Cell, Outcome, Position, Side};
+
+/// How often the player is asked about its first move. Many programs vary only that one, and a choice
+/// between two moves would pass half the time if it were asked twice.
+const OPENING_QUESTIONS: usize = 12;
 
 /// The positions at one ply, each with a line that leads to it.
 type Ply = Vec<(Position, Line)>;
@@ -38,7 +45,7 @@ fn advance(examiner: &mut Examiner, side: Side, ply: Ply) -> Result<Ply, Halt> {
         };
     for (position, mut line) in ply {
         if position.turn() == side {
-            let cell = examiner.ask(&position)?;
+            let cell = ask_repeatedly(examiner, &position, &line)?;
             line.push_graded(&position, &examiner.grade(&position, cell, Duration::MAX)?);
             reach(examiner, after(&position, cell), line);
         } else {
@@ -52,6 +59,22 @@ fn advance(examiner: &mut Examiner, side: Side, ply: Ply) -> Result<Ply, Halt> {
     let mut next: Ply = next.into_iter().collect();
     next.sort_unstable_by(|(_, a), (_, b)| a.moves.cmp(&b.moves));
     Ok(next)
+}
+
+/// The player's first answer. The audit notes the position if a later answer differs.
+fn ask_repeatedly(examiner: &mut Examiner, position: &Position, line: &Line) -> Result<Cell, Halt> {
+    let cell = examiner.ask(position)?;
+    let questions = match line.moves.len() {
+        _ if position.moves().count() == 1 => 1,
+        0 | 1 => OPENING_QUESTIONS,
+        _ => 2,
+    };
+    for _ in 1..questions {
+        if examiner.audit.varies_at.is_none() && examiner.ask(position)? != cell {
+            examiner.audit.varies_at = Some(position.clone());
+        }
+    }
+    Ok(cell)
 }
 
 fn outranks(line: &Line, kept: &Line) -> bool {

@@ -11,15 +11,17 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use linesum::{Audit, AuditError, AuditPlan, Coverage, Limit, Names, Side};
+use linesum::{Audit, AuditError, AuditPlan, CountFrom, Coverage, Limit, Names, Side};
 
 use super::options::{CoordinateOptions, GameOptions, SolverOptions, seconds};
 use super::output::{self, grouped};
 use super::progress::Progress;
+use super::trust::Trusted;
 use super::{Refusal, Status, draw, given, interrupt};
 use program::Program;
 
-const PROTOCOL: &str = r#"For each of its moves the program reads a line, and prints a line with a cell's name or number:
+const PROTOCOL: &str = r#"For each of its moves the program reads a line, and prints a line with a cell's name or number.
+Under gravity a column will do, counted from 0 unless --count-from 1 is given.
 
   {"board":"3x3","k":3,"rules":[],"position":"x../.../...","turn":"o",
    "cells":[1,0,0,0,0,0,0,0,0],"legal":[{"name":"b1","cell":1},...]}
@@ -65,6 +67,8 @@ pub struct Args {
     #[command(flatten)]
     coordinates: CoordinateOptions,
     #[command(flatten)]
+    trusted: Trusted,
+    #[command(flatten)]
     solver: SolverOptions,
 }
 
@@ -109,7 +113,8 @@ pub fn run(args: Args) -> Result<Status> {
     given::tell(reading.notes());
     let (start, names) = (reading.position(), reading.names());
     let (mut solver, time_limit) = args.solver.interruptible_solver()?;
-    let mut program = Program::start(&args.command(), names, args.move_time)?;
+    let count_from = args.coordinates.count_from.unwrap_or(CountFrom::Zero);
+    let mut program = Program::start(&args.command(), names, count_from, args.move_time)?;
 
     let moves = Arc::new(AtomicU64::new(0));
     let shown = moves.clone();
@@ -128,7 +133,10 @@ pub fn run(args: Args) -> Result<Status> {
 
     match args.json {
         true => output::json(&audit.json(names.rows_from()))?,
-        false => output::text(text::Report(&audit, names))?,
+        false => {
+            output::text(text::Report(&audit, names))?;
+            args.trusted.print_caveat()?;
+        }
     }
     match audit.stopped {
         Some(Limit::Cancelled) => output::note("interrupted: the audit is unfinished"),

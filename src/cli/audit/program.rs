@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use linesum::{Audit, Cell, Names, NotationError, Position, PositionError, Setup};
+use linesum::{Audit, Cell, CountFrom, Names, NotationError, Position, PositionError, Setup};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::cli::input::Lines;
@@ -28,11 +28,18 @@ pub struct Program {
     prompts: Option<Sender<Vec<u8>>>,
     answers: Receiver<String>,
     names: Names,
+    /// The number of the first column.
+    count_from: CountFrom,
     move_time: Duration,
 }
 
 impl Program {
-    pub fn start(words: &[OsString], names: Names, move_time: Duration) -> Result<Program> {
+    pub fn start(
+        words: &[OsString],
+        names: Names,
+        count_from: CountFrom,
+        move_time: Duration,
+    ) -> Result<Program> {
         let name = words.first().context("no program is given")?;
         let mut command = CommandWrap::with_new(name, |command| {
             command.args(&words[1..]);
@@ -56,6 +63,7 @@ impl Program {
             prompts: Some(prompts),
             answers,
             names,
+            count_from,
             move_time,
         };
         let (mut stdin, stdout) = stdin.zip(stdout).context("the program has no pipes")?;
@@ -77,7 +85,7 @@ impl Program {
             _ = prompts.send(prompt);
         }
         match self.next_line(self.move_time) {
-            Ok(line) => read_move(position, self.names, &line),
+            Ok(line) => read_move(position, self.names, self.count_from, &line),
             Err(RecvTimeoutError::Timeout) => bail!(
                 "the program gave no move in {:?}: end each answer with a new line and flush it, \
                  or raise --move-time",
@@ -160,8 +168,8 @@ fn read_lines(output: impl Read, listener: &SyncSender<String>) -> Result<()> {
     }
 }
 
-/// Reads a cell's name, in quotes or not, or its number. A number is never a column.
-fn read_move(position: &Position, names: Names, line: &str) -> Result<Cell> {
+/// Reads a cell's name, in quotes or not, or a number.
+fn read_move(position: &Position, names: Names, count_from: CountFrom, line: &str) -> Result<Cell> {
     let (text, game) = (line.trim_matches(['"', '\'']), position.game());
     let mut setup = Setup::default();
     setup.rows_from = Some(names.rows_from());
@@ -175,18 +183,38 @@ fn read_move(position: &Position, names: Names, line: &str) -> Result<Cell> {
                 _ => anyhow!("the program printed {line:?}, which is no legal move: {ONLY_MOVES}"),
             });
     };
+    if game.rules().gravity {
+        return read_number_under_gravity(position, count_from, number);
+    }
     let played = match game.shape().cell(number) {
         Some(cell) => setup.read_move(position, &names.cell(cell)),
         None => Err(PositionError::OffBoard(number).into()),
     };
-    let counted = match game.rules().gravity {
-        true => "not columns but cells",
-        false => "cells",
-    };
     played.map_err(|error| {
         anyhow!(
-            "the program's move {number} is illegal: {error} (numbers count {counted} from 0, in \
+            "the program's move {number} is illegal: {error} (numbers count cells from 0, in \
              reading order)"
         )
+    })
+}
+
+/// Reads a number as a column, or as a cell. Counted from 0 the two never disagree, because a column's
+/// number is that of its top cell. Counted from 1 they would, so the number is then always a column.
+fn read_number_under_gravity(
+    position: &Position,
+    count_from: CountFrom,
+    number: usize,
+) -> Result<Cell> {
+    let (shape, first) = (position.game().shape(), count_from.first());
+    let columns = shape.cell_count() / shape.sides().last().unwrap_or(1);
+    let is_meant = |cell: &Cell| {
+        cell.index() % columns + first == number || (first == 0 && cell.index() == number)
+    };
+    position.moves().find(is_meant).ok_or_else(|| {
+        let (last, rest) = match first {
+            0 => (columns - 1, ", and beyond that cells in reading order; if its columns count from 1, give --count-from 1"),
+            _ => (columns, ""),
+        };
+        anyhow!("the program's move {number} is illegal: no stone can go there (numbers count columns from {first} to {last}{rest})")
     })
 }

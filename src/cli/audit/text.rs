@@ -21,6 +21,12 @@ impl fmt::Display for Report<'_> {
         let sides: Vec<_> = audit.sides.iter().map(Side::to_string).collect();
         let (game, sides) = (audit.start.game(), sides.join(" and as "));
         writeln!(f, "{game}: the program as {sides}, {}\n", extent(audit))?;
+        if let Some(position) = &audit.varies_at {
+            writeln!(
+                f,
+                "It answered {position} in two ways, so no walk covers every line of its play.\n"
+            )?;
+        }
         counts(f, audit)?;
         if let Some(loss) = &audit.shortest_loss {
             lost_game(f, audit, names, loss)?;
