@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from . import _native
 from ._answers import Audit, Reply, Review
 from ._keys import Move, Side
-from ._position import MoveLike, Position, PositionLike, Setup, read
+from ._position import MoveLike, Position, PositionLike, Setup, StartSetup, read
 from ._solver import Solver
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ def audit(
     grading_time: float | None = None,
     time_limit: float | None = None,
     solver: Solver | None = None,
-    **setup: Unpack[Setup],
+    **setup: Unpack[StartSetup],
 ) -> Audit:
     """Plays against a function from a `Position` to a move, and finds the game that beats it.
 

@@ -30,7 +30,9 @@ from ._keys import Move, Side
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-PositionLike: TypeAlias = "Position | Game | str | NDArray[Any] | Sequence[Any] | None"
+PositionLike: TypeAlias = (
+    "Position | Game | str | bytes | os.PathLike[str] | NDArray[Any] | Sequence[Any] | None"
+)
 MoveLike: TypeAlias = "Move | str | SupportsIndex | Sequence[int]"
 
 SIGNS = {"x": 1, "o": -1}
@@ -46,13 +48,20 @@ class GameSetup(TypedDict, total=False):
     rules: str | Iterable[str] | None
 
 
-class Setup(GameSetup, total=False):
+class StartSetup(GameSetup, total=False):
     """The keywords that say how a position is read, and which moves follow it."""
 
+    pos: PositionLike
     turn: Side | None
     after: str | Iterable[MoveLike] | None
     rows_from: Literal["top", "bottom"] | None
     count_from: Literal[0, 1] | None
+
+
+class Setup(StartSetup, total=False):
+    """Those, and `side` as another name for `turn`."""
+
+    side: Side | None
 
 
 class Reading(NamedTuple):
@@ -66,6 +75,10 @@ def read(position: PositionLike, setup: Mapping[str, Any]) -> Reading:
     if isinstance(position, Position) and not setup:
         return Reading(position._inner, [], position._inner)
     keys = keys_of(setup, Setup)
+    if ("pos" in keys and position is not None) or keys.keys() >= {"side", "turn"}:
+        raise TypeError("pos is another name for the position, and side for turn: give each once")
+    keys = {"turn" if key == "side" else key: _text_of(value) for key, value in keys.items()}
+    position = keys.pop("pos", _text_of(position))
     if isinstance(keys.get("after"), Iterable) and not isinstance(keys["after"], str):
         keys["after"] = list(keys["after"])
         if keys["after"] and all(map(_is_index, keys["after"])):
@@ -102,6 +115,15 @@ def keys_of(setup: Mapping[str, Any], known: type) -> dict[str, Any]:
     return keys
 
 
+def _text_of(value: Any) -> Any:  # noqa: ANN401
+    """The text of a file or of its bytes, in the charset that it declares. All else stays."""
+    if isinstance(value, os.PathLike):
+        with open(value, "rb") as file:
+            # More than any text may have, so that an endless file is refused as too long.
+            value = file.read(1 << 20)
+    return _native.decode(bytes(value)) if isinstance(value, bytes | bytearray) else value
+
+
 def _is_index(move: object) -> TypeGuard[Sequence[int]]:
     """Whether a move is given as `(row, column)`."""
     return isinstance(move, tuple | list) or (isinstance(move, np.ndarray) and move.ndim > 0)
@@ -136,19 +158,26 @@ def _callers_level() -> int:
 
 
 def signs_of(array: ArrayLike) -> NDArray[np.int8]:
-    """The array as signed bytes, if it holds only +1, -1 and 0."""
+    """The array as signed bytes, if it holds only 1, 0, and either -1 or 2."""
     given = np.asarray(array)
-    is_sign = (given == 0) | (given == 1) | (given == -1)
-    if given.dtype.kind not in "iuf" or not np.all(is_sign):
-        found = given[~is_sign].tolist()[0] if given.dtype.kind in "iuf" else given.dtype
-        raise ValueError(f"an array holds +1 for X, -1 for O and 0 for an empty cell, not {found}")
-    return given.astype(np.int8, copy=False)
+    is_number = given.dtype.kind in "iuf"
+    o = 2 if is_number and np.any(given == 2) and not np.any(given == -1) else -1
+    is_sign = (given == 0) | (given == 1) | (given == o)
+    if not is_number or not np.all(is_sign):
+        found = given[~is_sign].tolist()[0] if is_number else given.dtype
+        raise ValueError(
+            f"an array holds 1 for X, 0 for an empty cell, and either -1 or 2 for O, not {found}"
+        )
+    signs = given.astype(np.int8, copy=False)
+    return signs if o == -1 else np.where(signs == 2, np.int8(-1), signs)
 
 
 def empty_for(shape: tuple[int, ...], keys: dict[str, Any]) -> Position:
     """The empty board for arrays of this shape, which are as the board is or flat."""
-    if len(shape) > 1 and not keys.keys() & {"game", "board"}:
-        keys = keys | {"board": "x".join(map(str, reversed(shape)))}
+    side = math.isqrt(math.prod(shape))
+    sides = (side, side) if shape == (side * side,) and side > 2 else shape
+    if len(sides) > 1 and not keys.keys() & {"game", "board"}:
+        keys = keys | {"board": "x".join(map(str, reversed(sides)))}
     empty = Position(**keys)
     wanted = empty.game.shape
     if shape not in (wanted, (math.prod(wanted),)):
@@ -225,9 +254,9 @@ class Game:
 class Position:
     """A legal position, which never changes.
 
-    It is read from text in any form that the command line takes, or from a NumPy array of +1 for X,
-    -1 for O and 0. With neither it is the empty board. The keywords are `game`, `board`, `k`,
-    `rules`, `turn`, `after`, `rows_from` and `count_from`.
+    It is read from text in any form that the command line takes, from a file's `Path` or bytes, or
+    from a NumPy array of 1 for X, -1 or 2 for O, and 0. With none it is the empty board. The
+    keywords are `game`, `board`, `k`, `rules`, `turn`, `after`, `rows_from` and `count_from`.
     """
 
     def __init__(self, position: PositionLike = None, **setup: Unpack[Setup]) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _native
 from ._answers import Solution
 from ._position import PositionLike, Setup, read
-from ._table import Path, Table, resources
+from ._table import Memory, Path, Table, resources
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -18,16 +18,16 @@ Distance = Literal["auto", "exact", "off"]
 class Solver:
     """Solves positions. It keeps what it learns, so reuse one for positions of the same game.
 
-    It uses every core and up to 2 GiB unless `threads` and `memory`, in bytes, say otherwise. It
-    answers from `table` where it can, and from the built-in proof of Qubic unless `books` is
-    false. Threads may share it, and a pickled one keeps its settings.
+    `threads` and `memory`, in bytes or as in `"256M"`, default as on the command line. It answers
+    from `table` where it can, and from the built-in book and proofs unless `books` is false.
+    Threads may share it, and a pickled one keeps its settings.
     """
 
     def __init__(
         self,
         *,
         threads: int | None = None,
-        memory: int | None = None,
+        memory: Memory = None,
         table: Table | Path | None = None,
         books: bool = True,
     ) -> None:
@@ -55,6 +55,7 @@ class Solver:
         position: PositionLike = None,
         *,
         path: Path,
+        force: bool = False,
         all_moves: bool = False,
         distance: Distance = "auto",
         time_limit: float | None = None,
@@ -62,10 +63,12 @@ class Solver:
     ) -> Solution:
         """Solves a position, and saves the strategy that proves its result for `Table` to open.
 
-        If the answer is `stopped`, no file was written.
+        If the answer is `stopped`, no file was written. Only `force` replaces a file that is not
+        an earlier proof.
         """
         asked = (bool(all_moves), distance, time_limit)
-        return Solution._load(self._inner.prove(read(position, setup).end, asked, path))
+        inner = read(position, setup).end
+        return Solution._load(self._inner.prove(inner, asked, path, bool(force)))
 
     def __getstate__(self) -> dict[str, Any]:
         return self._settings

@@ -15,16 +15,23 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Path: TypeAlias = "str | os.PathLike[str]"
-LEAST_MEMORY = 64 * 1024
+Memory: TypeAlias = "int | str | None"
+"""A number of bytes, or a size such as `"256M"`."""
 
 
-def resources(threads: int | None, memory: int | None) -> tuple[int, int | None]:
+def resources(threads: int | None, memory: Memory) -> tuple[int, int | None]:
     """The arguments `threads` and `memory`, checked, as the library takes them."""
     if threads is not None and threads < 1:
         raise ValueError(f"threads must be 1 or more, or None for every core, not {threads}")
-    if memory is not None and memory < LEAST_MEMORY:
-        raise ValueError(f"memory counts bytes, and the least is {LEAST_MEMORY}, not {memory}")
-    return threads or 0, None if memory is None else int(memory)
+    return threads or 0, None if memory is None else _native.size(str(memory))
+
+
+def _is_export(path: Path) -> bool:
+    """Whether a file is empty, or starts with an export's header, row or claim."""
+    with open(path, "rb") as file:
+        line = file.readline(1 << 20)
+    is_row = line.startswith(b"{") and (b'"keeping_moves":' in line or b'"type":"claim"' in line)
+    return not line or is_row or line.endswith(b",keeping_moves,best_moves\n")
 
 
 def stats(
@@ -35,7 +42,7 @@ def stats(
     rules: str | list[str] | None = None,
     max_ply: int | None = None,
     threads: int | None = None,
-    memory: int | None = None,
+    memory: Memory = None,
     time_limit: float | None = None,
 ) -> Stats:
     """Counts a game's positions and games, or those of up to `max_ply` stones."""
@@ -48,13 +55,13 @@ def stats(
 class Table:
     """A saved table of every position of a game, or a saved proof. Give it to a `Solver`."""
 
-    def __init__(self, path: Path, *, memory: int | None = None) -> None:
+    def __init__(self, path: Path, *, memory: Memory = None) -> None:
         self._inner = _native.Table.open(path, (*resources(None, memory), None))
         self._path, self._memory = os.path.abspath(path), memory
 
     @classmethod
-    def open(cls, path: Path, *, memory: int | None = None) -> Table:
-        """Opens a saved file, and refuses one that needs more than `memory` bytes."""
+    def open(cls, path: Path, *, memory: Memory = None) -> Table:
+        """Opens a saved file, and refuses one that needs more than `memory`."""
         return cls(path, memory=memory)
 
     @classmethod
@@ -63,13 +70,17 @@ class Table:
         game: Game | str,
         path: Path,
         *,
+        force: bool = False,
         threads: int | None = None,
-        memory: int | None = None,
+        memory: Memory = None,
         time_limit: float | None = None,
     ) -> Table:
-        """Solves every position of a game, saves the table and opens it."""
+        """Solves every position of a game, saves the table and opens it.
+
+        Only `force` replaces a file that is not an earlier table.
+        """
         allowed = (*resources(threads, memory), time_limit)
-        _native.Table.build(Position(game=game)._inner, path, allowed)
+        _native.Table.build(Position(game=game)._inner, path, bool(force), allowed)
         return cls(path, memory=memory)
 
     @property
@@ -93,18 +104,30 @@ class Table:
         self._inner.verify((*resources(threads, self._memory), time_limit))
 
     def export(
-        self, path: Path, *, format: Literal["csv", "jsonl"] = "csv", up_to_symmetry: bool = False
+        self,
+        path: Path,
+        *,
+        force: bool = False,
+        format: Literal["csv", "jsonl"] = "csv",
+        up_to_symmetry: bool = False,
     ) -> int:
-        """Writes a row for each position, and returns how many. A proof is always JSON Lines."""
+        """Writes a row for each position, and returns how many. A proof is always JSON Lines.
+
+        Only `force` replaces a file that is not an earlier export.
+        """
         if os.path.exists(path) and os.path.samefile(path, self._path):
             raise FileExistsError(f"{self._path} is the table itself; choose another file")
+        if os.path.isfile(path) and not force and not _is_export(path):
+            raise FileExistsError(
+                f"{os.fspath(path)} is not an earlier export; choose another file, or force=True"
+            )
         allowed = (*resources(None, self._memory), None)
         return self._inner.export(path, format, up_to_symmetry, allowed)
 
-    def __getstate__(self) -> tuple[str, int | None]:
+    def __getstate__(self) -> tuple[str, Memory]:
         return self._path, self._memory
 
-    def __setstate__(self, state: tuple[str, int | None]) -> None:
+    def __setstate__(self, state: tuple[str, Memory]) -> None:
         Table.__init__(self, state[0], memory=state[1])
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""An opponent for OpenSpiel's `tic_tac_toe`, `mnk` and `connect_four`, and `misere` of each."""
+"""An opponent for OpenSpiel's `tic_tac_toe`, `mnk`, `connect_four` and `gomoku`, and `misere`."""
 
 from __future__ import annotations
 
@@ -21,20 +21,29 @@ def game_of(game: pyspiel.Game) -> Game:
     if name == "connect_four":
         board = f"{parameters.get('columns', 7)}x{parameters.get('rows', 6)}"
         return Game(board=board, k=parameters.get("x_in_row", 4), rules="gravity")
+    if name == "gomoku":
+        board = "x".join([str(parameters["size"])] * parameters["dims"])
+        rules = [rule for key, rule in [("anti", "misere"), ("wrap", "torus")] if parameters[key]]
+        return Game(board=board, k=parameters["connect"], rules=rules)
     if name == "misere":
         inner = dict(parameters["game"])
         plain = game_of(pyspiel.load_game(inner.pop("name"), inner))
         return Game(plain, rules={*plain.rules} ^ {"misere"})
-    raise ValueError(f"linesum plays tic_tac_toe, mnk and connect_four, not {name}")
+    raise ValueError(f"linesum plays tic_tac_toe, mnk, connect_four and gomoku, not {name}")
 
 
 def position_of(state: pyspiel.State) -> Position:
     """The position of a state. Player 0 is X."""
     # The planes' order and their rows differ from game to game, and a state that was set up from
     # a board has no history. Its text always has the top row first.
-    rows = "/".join(str(state).split())
+    text = str(state)
+    if text.startswith(("B", "W")):
+        # Gomoku's is the side to move, and then the cells in the order of their actions.
+        cells = "".join(text[1:].split()).replace("b", "x").replace("w", "o")
+    else:
+        cells = "/".join(text.split())
     turn = None if state.is_terminal() else ("x", "o")[state.current_player()]
-    return Position(rows, game=game_of(state.get_game()), turn=turn)  # type: ignore[arg-type]
+    return Position(cells, game=game_of(state.get_game()), turn=turn)  # type: ignore[arg-type]
 
 
 class Bot(pyspiel.Bot):  # type: ignore[misc]

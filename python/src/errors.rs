@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use linesum::{BudgetError, FileError, NotationError, Remedy, SolveError, TableError};
+use linesum::{BudgetError, FileError, NotationError, Remedy, SolveError, TableError, api};
 use pyo3::exceptions::{
     PyException, PyFileExistsError, PyFileNotFoundError, PyMemoryError, PyOSError, PyRuntimeError,
     PyTimeoutError, PyValueError,
@@ -41,12 +41,7 @@ pub fn with_remedy(message: impl ToString, remedy: Option<Remedy>) -> String {
 
 /// A time in seconds, which may be infinite.
 pub fn duration(seconds: f64) -> PyResult<Duration> {
-    match seconds >= 0.0 {
-        true => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
-        false => Err(invalid(format!(
-            "a time must be 0 seconds or more, not {seconds}"
-        ))),
-    }
+    api::duration(seconds).map_err(invalid)
 }
 
 /// A time limit in seconds, or none.
@@ -56,7 +51,19 @@ pub fn limit(seconds: Option<f64>) -> PyResult<Option<Duration>> {
 
 impl Raise for NotationError {
     fn raise(self) -> PyErr {
-        invalid(with_remedy(&self, self.remedy()))
+        invalid(match self {
+            NotationError::NeedsK {
+                likely_game: None, ..
+            } => format!("{self} with k="),
+            NotationError::NeedsK {
+                shape,
+                is_its_board: false,
+                ..
+            } => {
+                format!("{}, board=\"{shape}\"", with_remedy(&self, self.remedy()))
+            }
+            _ => with_remedy(&self, self.remedy()),
+        })
     }
 }
 

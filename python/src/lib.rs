@@ -16,9 +16,9 @@ mod _native {
     use crate::{
         arrays::{label, random_positions},
         errors::AuditError,
-        position::Position,
+        position::{Position, decode},
         solver::Solver,
-        table::{Table, stats},
+        table::{Table, size, stats},
     };
 
     #[pymodule_export]

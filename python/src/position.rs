@@ -1,8 +1,7 @@
 //! A position, and the names that its cells were given.
 
-use linesum::{
-    Audit, Cell, Game, Names, Outcome, PositionError, Record, Request, RowsFrom, Setup, Side,
-};
+use linesum::api::Body;
+use linesum::{Audit, Cell, Game, Names, Outcome, PositionError, Record, RowsFrom, Setup, Side};
 use pyo3::prelude::*;
 
 use crate::errors::{Raise, invalid, with_remedy};
@@ -59,12 +58,19 @@ fn numbers(cells: &[Cell]) -> Vec<usize> {
     cells.iter().map(|cell| cell.index()).collect()
 }
 
+/// A file's bytes as text, in the charset that they declare.
+#[pyfunction]
+pub fn decode(bytes: &[u8]) -> String {
+    Setup::decode(bytes).into_owned()
+}
+
 #[pymethods]
 impl Position {
     #[staticmethod]
     fn read(request: &str) -> PyResult<(Position, Vec<usize>, Position, Vec<String>)> {
-        let request: Request = serde_json::from_str(request).map_err(invalid)?;
-        let reading = request.interpret(&Setup::default()).map_err(Raise::raise)?;
+        let reading =
+            Body::parse(request.as_bytes()).and_then(|body| body.reading(&Setup::default()));
+        let reading = reading.map_err(Raise::raise)?;
         let start = Position {
             inner: reading.start().clone(),
             rows_from: reading.names().rows_from(),

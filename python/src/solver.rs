@@ -6,10 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 use std::{mem, process};
 
-use linesum::{
-    Audit, AuditPlan, Coverage, Distance, Monitor, NamedMove, Opponent, Question, Review, Solution,
-    Value,
-};
+use linesum::{Audit, AuditPlan, Coverage, Monitor, Output, Question, Review, Solution, api};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -39,15 +36,7 @@ pub struct Asked(pub bool, String, Option<f64>);
 
 impl Asked {
     pub fn question(&self) -> PyResult<Question> {
-        let distance = match self.1.as_str() {
-            "auto" => Distance::Auto,
-            "exact" => Distance::Exact,
-            "off" => Distance::Off,
-            other => {
-                let message = format!("`{other}` is not a distance: choose auto, exact or off");
-                return Err(invalid(message));
-            }
-        };
+        let distance = self.1.parse().map_err(invalid)?;
         let question = Question::default().all_moves(self.0).distance(distance);
         Ok(question.time_limit(limit(self.2)?))
     }
@@ -154,9 +143,10 @@ impl Solver {
         position: &Position,
         asked: Asked,
         path: PathBuf,
+        force: bool,
     ) -> PyResult<String> {
-        let question = asked.question()?;
-        let solution = self.run(py, |solver| solver.prove(&position.inner, question, path))?;
+        let (question, output) = (asked.question()?, Output::from(path).force(force));
+        let solution = self.run(py, |solver| solver.prove(&position.inner, question, output))?;
         Ok(solution_json(&solution, position))
     }
 
@@ -169,30 +159,12 @@ impl Solver {
         seed: u64,
         thinking_time: f64,
     ) -> PyResult<Option<String>> {
-        #[derive(Serialize)]
-        struct Json {
-            #[serde(flatten)]
-            name: NamedMove,
-            #[serde(flatten)]
-            value: Value,
-            proven: bool,
-        }
-
         let (record, level) = (start.record(moves)?, level.parse().map_err(invalid)?);
         let time = duration(thinking_time)?;
         let reply = self.run(py, |solver| {
-            let mut opponent = Opponent::new(mem::take(solver), level, seed, time);
-            let reply = opponent.reply(&record);
-            mem::swap(solver, opponent.solver());
-            reply
+            api::choose(solver, &record, start.names(), level, seed, time)
         })?;
-        Ok(reply.map(|reply| {
-            json(Json {
-                name: start.names().json(reply.cell),
-                value: reply.value,
-                proven: reply.proven,
-            })
-        }))
+        Ok(reply.map(json))
     }
 
     fn review(

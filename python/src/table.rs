@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use linesum::{Budget, Export, ExportFormat, Monitor, Stats};
+use linesum::{Budget, Export, ExportFormat, Monitor, Output, Stats, api};
 use pyo3::prelude::*;
 
 use crate::errors::{Raise, invalid, limit};
@@ -32,6 +32,12 @@ impl Allowed {
     }
 }
 
+/// The bytes in a size such as `256M`.
+#[pyfunction]
+pub fn size(text: &str) -> PyResult<usize> {
+    api::bytes(text).map_err(|error| invalid(format!("memory cannot be {text:?}: {error}")))
+}
+
 #[pyfunction]
 pub fn stats(
     py: Python,
@@ -58,10 +64,16 @@ impl Table {
     }
 
     #[staticmethod]
-    fn build(py: Python, of: &Position, path: PathBuf, allowed: Allowed) -> PyResult<()> {
-        let game = of.inner.game();
+    fn build(
+        py: Python,
+        of: &Position,
+        path: PathBuf,
+        force: bool,
+        allowed: Allowed,
+    ) -> PyResult<()> {
+        let (game, output) = (of.inner.game(), Output::from(path).force(force));
         allowed.run(py, |budget| {
-            linesum::Table::build(game, path, budget).map(drop)
+            linesum::Table::build(game, output, budget).map(drop)
         })
     }
 

@@ -152,3 +152,31 @@ def test_a_proof_is_saved_and_a_damaged_one_refused():
 def test_errors_are_the_usual_exceptions(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_memory_may_have_a_unit():
+    solver = pickle.loads(pickle.dumps(Solver(memory="256M")))
+    assert solver.solve().result == "draw"
+    with pytest.raises(MemoryError):
+        linesum.stats(board="4x4", memory="64 KiB")
+    with pytest.raises(ValueError, match="512M"):
+        Solver(memory="plenty")
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda **force: Solver().prove(path="out", **force),
+        lambda **force: Table.build("tictactoe", "out", **force),
+        lambda **force: Table.build("tictactoe", "table").export("out", **force),
+        lambda **force: Table.build("tictactoe", "table").export("out", format="jsonl", **force),
+    ],
+)
+def test_only_force_replaces_a_file_of_another_kind(write, tmp_path):
+    (tmp_path / "out").write_text("my notes\n")
+    with pytest.raises(FileExistsError):
+        write()
+    assert (tmp_path / "out").read_text() == "my notes\n"
+    write(force=True)
+    assert (tmp_path / "out").read_bytes() != b"my notes\n"
+    write()

@@ -80,7 +80,20 @@ def test_the_bot_gets_what_its_position_is_worth(name, stones):
     assert max(owed) >= 0
 
 
-@pytest.mark.parametrize("name", ["mnk", "mnk(m=12,n=3,k=3)", "connect_four"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "mnk",
+        "mnk(m=12,n=3,k=3)",
+        "connect_four",
+        "gomoku",
+        "gomoku(size=6,connect=4,wrap=true)",
+        "gomoku(size=5,connect=3,anti=true)",
+        "gomoku(size=4,dims=3,connect=4)",
+        "gomoku(size=4,dims=3,connect=3,wrap=true)",
+        "misere(game=gomoku(size=4,connect=3))",
+    ],
+)
 def test_a_state_and_its_position_have_the_same_moves_and_the_same_end(name):
     rng, state = random.Random(1), pyspiel.load_game(name).new_initial_state()
     while not state.is_terminal():
@@ -113,6 +126,20 @@ def test_the_agent_gets_what_its_position_is_worth(name, game, stones, games):
         assert rewards[own] >= least
         owed.add(least)
     assert max(owed) >= 0
+
+
+@pytest.mark.parametrize("actions", [[0, 0], [0, 1, 0]])
+def test_the_agent_has_no_move_after_an_illegal_one(actions):
+    env, agent = make("aec", "classic/tictactoe-v3"), pettingzoo.Agent()
+    env.reset()
+    for action in actions:
+        env.step(action)
+    if len(actions) == 2:
+        assert agent(env.last()[0]) is None
+    for _ in env.agent_iter():
+        assert agent(*env.last()) is None
+        env.step(None)
+    assert not env.agents
 
 
 def test_other_games_and_observations_are_refused():

@@ -105,7 +105,7 @@ def test_what_is_assumed_is_a_warning_at_the_callers_line():
         (lambda: Position(board=(4, 3)), TypeError, "width first"),
         (lambda: Position(bord="4x4"), TypeError, "bord"),
         (lambda: Position(object()), TypeError, "no part of a game"),
-        (lambda: Position(np.array([[1, 2, 0]] * 3)), ValueError, "not 2"),
+        (lambda: Position(np.array([[1, 2, -1]] * 3)), ValueError, "not 2"),
         (lambda: Position(np.full((3, 3), 257)), ValueError, "not 257"),
         (lambda: Position(np.full((3, 3), np.nan)), ValueError, "not nan"),
         (lambda: Position(np.zeros((7, 6)), game="connect4"), ValueError, r"\(6, 7\)"),
@@ -120,3 +120,41 @@ def test_what_is_assumed_is_a_warning_at_the_callers_line():
 def test_bad_input_is_refused_with_the_reason(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float32])
+def test_an_array_of_0_1_and_2_is_read_as_the_same_list_is(dtype):
+    for cells in [[1, 2, 0], [0, 1, 0], [0, 0, 2]], [1, 2] + [0] * 14:
+        assert Position(np.array(cells, dtype)) == Position(cells)
+    labels = linesum.label(np.array([[[1, 1, 0], [2, 2, 0], [0, 0, 0]]], dtype))
+    assert labels.best.tolist() == [2]
+
+
+def test_pos_and_side_are_the_position_and_the_turn():
+    assert Position(game="connect4", pos="4453") == Position(game="connect4", after="4453")
+    assert Position("xo./.../...", side="o").turn == "o"
+    assert Position({"pos": "xo./.../...", "side": "o"}).turn == "o"
+    with pytest.raises(TypeError, match="once"):
+        Position(side="o", turn="x")
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ({"position": np.zeros((6, 7))}, 'game="connect4"$'),
+        ({"position": np.zeros((19, 19))}, 'game="gomoku", board="19x19"'),
+        ({"board": "7x7"}, "with k="),
+        ({"game": "connect4", "after": ["3", "3"]}, "count_from="),
+        ({"position": {"game": "connect4", "seq": "4453"}}, "`seq` is unknown"),
+    ],
+)
+def test_what_could_be_another_question_is_refused(keys, reason):
+    with pytest.raises(ValueError, match=reason):
+        Position(**keys)
+
+
+def test_a_record_is_read_in_the_charset_that_it_declares(tmp_path):
+    text = "(;GM[4]CA[Shift_JIS];B[hh]C[能];W[ig])"
+    (tmp_path / "game.sgf").write_bytes(text.encode("shift_jis"))
+    for record in text, text.encode("shift_jis"), text.encode("utf-16"), tmp_path / "game.sgf":
+        assert Position(record) == Position(game="gomoku", after="h8 i7")

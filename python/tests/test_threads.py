@@ -81,3 +81,26 @@ def test_a_solver_works_after_a_fork():
             os._exit(0)
         os.wait()
     """) == ["x"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no fork")
+def test_forked_children_can_share_a_table():
+    # Children that shared the file's offset would read each other's blocks.
+    assert (
+        run("""
+        game = linesum.Game(board="4x3", k=3)
+        table = linesum.Table.build(game, "4x3.table")
+        boards = linesum.random_positions(20, range(10), game=game)
+        expected = [solver.solve(board, game=game).result for board in boards]
+        children = []
+        for _ in range(4):
+            children.append(os.fork())
+            if children[-1] == 0:
+                # This reads every block from the file again.
+                for _ in range(300):
+                    table.info()
+                os._exit([table.lookup(board).result for board in boards] != expected)
+        print(*(os.waitpid(child, 0)[1] for child in children))
+    """)
+        == ["0"] * 4
+    )

@@ -9,10 +9,22 @@ pub fn for_error(error: &anyhow::Error) -> String {
     let cause = error
         .chain()
         .find_map(|cause| cause.downcast_ref::<NotationError>());
-    with_option(
-        format_args!("{error:#}"),
-        cause.and_then(NotationError::remedy),
-    )
+    match cause {
+        Some(&NotationError::NeedsK {
+            shape,
+            likely_game,
+            is_its_board,
+            ..
+        }) => match likely_game {
+            Some(name) if is_its_board => format!("{error:#} (-k, or --game {name})"),
+            Some(name) => format!("{error:#} (-k, or --game {name} --board {shape})"),
+            None => format!("{error:#} (-k)"),
+        },
+        _ => with_option(
+            format_args!("{error:#}"),
+            cause.and_then(NotationError::remedy),
+        ),
+    }
 }
 
 /// A note, and the option that it asks for.
@@ -24,7 +36,7 @@ fn with_option(message: impl Display, remedy: Option<Remedy>) -> String {
     let option = match remedy {
         Some(Remedy::Board) => "--board",
         Some(Remedy::Game(Some(name))) => &format!("--game {name}"),
-        Some(Remedy::Game(None)) => "--game or --board",
+        Some(Remedy::Game(None)) => "--game, or --board and -k",
         Some(Remedy::RowsFrom) => "--rows-from bottom",
         Some(Remedy::CountFrom) => "--count-from 0 or 1",
         Some(Remedy::Batch) => "solve --batch",

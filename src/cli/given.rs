@@ -84,7 +84,10 @@ fn text_of(source: impl Read) -> io::Result<String> {
     // One byte past the limit is enough for the reader to refuse an input that never ends.
     let mut text = input::decoded(source)?.take(Setup::MAX_TEXT as u64 + 1);
     text.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    match bytes.len() > Setup::MAX_TEXT {
+        true => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        false => Ok(Setup::decode(&bytes).into_owned()),
+    }
 }
 
 /// Tells the user what was assumed in reading.

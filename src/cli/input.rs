@@ -5,7 +5,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The source as UTF-8 with no byte order mark. It may be UTF-8 or UTF-16, with or without one.
+/// The source with no byte order mark, and as UTF-8 if it is UTF-16. Other bytes pass unchanged,
+/// since a record may declare its own charset.
 pub fn decoded(source: impl Read) -> io::Result<impl BufRead> {
     const BUFFER: usize = 64 * 1024;
     let mut source = BufReader::with_capacity(BUFFER, source);
@@ -41,6 +42,13 @@ impl Lines {
 
     /// Takes the stream's next bytes, and passes on each line that they complete.
     pub fn feed(&mut self, bytes: &[u8], mut each: impl FnMut(String)) {
+        self.feed_bytes(bytes, |line| {
+            each(String::from_utf8_lossy(line).into_owned())
+        });
+    }
+
+    /// Likewise, with the lines undecoded.
+    pub fn feed_bytes(&mut self, bytes: &[u8], mut each: impl FnMut(&[u8])) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r') {
             let follows_return =
                 std::mem::replace(&mut self.follows_return, piece.ends_with(b"\r"));
@@ -48,7 +56,7 @@ impl Lines {
                 b"\n" if follows_return => {}
                 [text @ .., b'\n' | b'\r'] => {
                     self.keep(text);
-                    each(String::from_utf8_lossy(&self.line).into_owned());
+                    each(&self.line);
                     self.line.clear();
                 }
                 text => self.keep(text),
@@ -59,6 +67,11 @@ impl Lines {
     /// The last line, if it has no line end.
     pub fn finish(self) -> Option<String> {
         (!self.line.is_empty()).then(|| String::from_utf8_lossy(&self.line).into_owned())
+    }
+
+    /// The start of a line that has not ended yet.
+    pub fn rest(&self) -> &[u8] {
+        &self.line
     }
 
     fn keep(&mut self, text: &[u8]) {

@@ -165,7 +165,7 @@ struct Derived {
 
 impl Game {
     /// The longest line: a line's sum has to fit a signed byte.
-    pub const MAX_K: usize = i8::MAX as usize;
+    const MAX_K: usize = i8::MAX as usize;
 
     /// The game of `k` or more in a row on this board.
     pub fn new(shape: Shape, k: usize, rules: Rules) -> Result<Game, GameError> {

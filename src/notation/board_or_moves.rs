@@ -2,7 +2,7 @@
 
 use super::error::check_is_no_setting;
 use super::marks::Stone;
-use super::{NotationError, Note, Reading, Setup, move_list, paste};
+use super::{NotationError, Note, Reading, Remedy, Setup, move_list, paste};
 use crate::game::Side;
 
 impl Setup {
@@ -37,9 +37,16 @@ impl Setup {
                     .extend(is_doubtful.then_some(Note::PairsAsRows));
                 Ok(reading)
             }
-            Err(error @ (NotationError::Ambiguous(_) | NotationError::TooDeep)) => Err(error),
+            Err(
+                error @ (NotationError::Ambiguous(_)
+                | NotationError::TooDeep
+                | NotationError::NeedsK { .. }),
+            ) => Err(error),
             Err(not_a_board) => match moves() {
                 Ok(reading) if !reading.moves().is_empty() => Ok(reading),
+                Err(error) if error.remedy() == Some(Remedy::CountFrom) && list.contains('"') => {
+                    Err(error)
+                }
                 Err(error) if has_pairs || self.looks_like_columns(&list) => Err(error),
                 _ => check_is_no_setting(&as_size(text)).and(Err(not_a_board)),
             },
@@ -48,7 +55,7 @@ impl Setup {
 
     /// Whether a text that is neither a board nor moves was more likely meant as columns.
     fn looks_like_columns(&self, text: &str) -> bool {
-        let is_part = |c: char| c.is_ascii_digit() || " \t,;-[]".contains(c);
+        let is_part = |c: char| c.is_ascii_digit() || " \t,;-[]\"'".contains(c);
         let has_few_words = text.split([' ', '\t', ',', ';']).count() <= 2;
         text.chars().all(is_part)
             && text.contains(|c| ('3'..='9').contains(&c))

@@ -13,6 +13,28 @@ pub enum NotationError {
     /// The text cannot be read without a setting, which the message ends by asking for.
     #[error("{0}")]
     Needs(String, Remedy),
+    /// Nothing gives k, and the board has no default: it is flat, with both sides over 5.
+    #[error(
+        "no game is named, and {shape} has no default k, the number in a row that wins: give k{}",
+        if .likely_game.is_some() { ", or choose the game" } else { "" }
+    )]
+    #[non_exhaustive]
+    NeedsK {
+        /// The board.
+        shape: Shape,
+        /// The game that is probably meant.
+        likely_game: Option<&'static str>,
+        /// Whether that game has this board, or else needs it to be given too.
+        is_its_board: bool,
+    },
+    /// The text shows another board than the one asked for.
+    #[error("the position is {found}, width first, but the board is {wanted}")]
+    OtherBoard {
+        /// The text's board.
+        found: Shape,
+        /// The board asked for.
+        wanted: Shape,
+    },
     /// The text is only words, as a title is. It holds the start of the text.
     #[error(
         "{0} is not a position: write rows of x, o and . with / between them, as in xo./.x./..o"
@@ -24,7 +46,7 @@ pub enum NotationError {
     /// The text is longer than [`Setup::MAX_TEXT`].
     #[error("the text is too long: the limit is {} KiB", Setup::MAX_TEXT / 1024)]
     TooLong,
-    /// The text's brackets nest deeper than [`Setup::MAX_NESTING`].
+    /// The text's brackets nest too deep.
     #[error(
         "the brackets nest too deep: the limit is {} levels",
         Setup::MAX_NESTING
@@ -67,6 +89,7 @@ impl NotationError {
     pub fn remedy(&self) -> Option<Remedy> {
         match self {
             NotationError::Needs(_, remedy) => Some(*remedy),
+            NotationError::NeedsK { likely_game, .. } => Some(Remedy::Game(*likely_game)),
             NotationError::InList { reason, .. } => reason.remedy(),
             _ => None,
         }
@@ -74,7 +97,7 @@ impl NotationError {
 
     /// The error for a position whose shape is not that of the board asked for.
     pub(super) fn contradiction(found: Shape, wanted: Shape) -> NotationError {
-        unreadable!("the position is {found}, width first, but the board is {wanted}")
+        NotationError::OtherBoard { found, wanted }
     }
 
     /// This error, as that of the move with this place in a list.
@@ -94,7 +117,7 @@ macro_rules! unreadable {
         $crate::notation::NotationError::Needs(format!($($message)*), $remedy)
     };
 }
-pub(super) use unreadable;
+pub(crate) use unreadable;
 
 /// A user's text in backticks, cut short and with no control characters, for an error message.
 pub fn quote(text: &str) -> String {

@@ -1,10 +1,13 @@
 //! Positions and moves as text.
 //!
 //! `setup` is the way in. The program's `written` form, game `records` and lists of moves have
-//! strict parsers. Any other text goes to `paste`, which holds all the guessing.
+//! strict parsers. Any other text goes to `paste`, which holds all the guessing and is
+//! entered only through `paste::read`.
 
 mod board_or_moves;
+mod caption;
 mod clean;
+mod default_k;
 mod error;
 mod marks;
 mod move_list;
@@ -18,6 +21,7 @@ mod request;
 mod setup;
 mod written;
 
+pub use caption::Caption;
 pub use error::{NotationError, Remedy};
 pub use moves::CountFrom;
 pub use names::{NamedMove, Names, RowsFrom};
@@ -26,4 +30,5 @@ pub use reading::Reading;
 pub use request::Request;
 pub use setup::Setup;
 
-use error::{quote, unreadable};
+pub(crate) use error::{quote, unreadable};
+pub(crate) use request::entries;

@@ -5,8 +5,8 @@ use serde_json::Value as Json;
 use super::clean::is_number;
 use super::error::check_is_no_setting;
 use super::marks::{is_foreign, is_marks, is_position};
-use super::{CountFrom, NotationError, Note, Setup, quote, unreadable};
-use crate::game::Game;
+use super::{CountFrom, NotationError, Note, Remedy, Setup, quote, unreadable};
+use crate::game::{Game, Shape};
 
 /// One move, not yet matched to a board.
 pub enum Move {
@@ -30,7 +30,9 @@ pub fn split(text: &str, game: &Game, setup: &Setup) -> Result<MoveList, Notatio
     let moves = if let Some(pairs) = pairs(text, has_columns(game), setup.count_from) {
         pairs.into_iter().map(Move::Pair).collect()
     } else if let Ok(array) = serde_json::from_str::<Vec<Json>>(text) {
-        from_json(&array, game, setup)?
+        let moves = from_json(&array, game, setup)?;
+        check_columns_are_counted(&moves, game, setup)?;
+        moves
     } else {
         from_words(text, game, setup)?
     };
@@ -101,6 +103,27 @@ fn from_json(array: &[Json], game: &Game, setup: &Setup) -> Result<Vec<Move>, No
         }
     };
     array.iter().zip(1..).map(read).collect()
+}
+
+/// Programs count columns from 0 as often as from 1, so an array has to show which, or be told.
+fn check_columns_are_counted(
+    moves: &[Move],
+    game: &Game,
+    setup: &Setup,
+) -> Result<(), NotationError> {
+    let columns = Vec::from_iter(moves.iter().filter_map(|written| match written {
+        Move::Word(word) => word.parse::<usize>().ok(),
+        _ => None,
+    }));
+    let fit_both = columns
+        .iter()
+        .all(|n| (1..game.shape().side(0)).contains(n));
+    match has_columns(game) && setup.count_from.is_none() && !columns.is_empty() && fit_both {
+        true => Err(unreadable!(Remedy::CountFrom =>
+            "the columns in the array may count from 0 or from 1: say which"
+        )),
+        false => Ok(()),
+    }
 }
 
 fn from_words(text: &str, game: &Game, setup: &Setup) -> Result<Vec<Move>, NotationError> {
@@ -200,12 +223,22 @@ pub fn is_names(text: &str) -> bool {
 /// The list without the titles above and below it, or a name before it: `Moves: b2 a1`.
 pub fn without_titles(text: &str) -> String {
     let is_title = |line: &&str| {
+        let is_blank = line.is_empty();
+        // A size such as `5x5` would pass for a number and a name.
+        let is_size = |word: &&str| {
+            word.trim_matches(|c| "(),:;.".contains(c))
+                .parse::<Shape>()
+                .is_ok()
+        };
+        let rest = Vec::from_iter(line.split(' ').filter(|word| !is_size(word))).join(" ");
+        let line = rest.as_str();
         let holds_data = line.starts_with(|c: char| c.is_ascii_digit())
+            && !line.to_lowercase().contains("row")
             || line.contains(['/', '[', '|'])
             || line.contains(",,")
             || words(line).filter(|word| is_marks(word)).count() > 2
             || words(line).any(|word| is_name(word) || is_position(word));
-        line.is_empty() || line.starts_with("```") || is_foreign(line) && !holds_data
+        is_blank || line.starts_with("```") || is_foreign(line) && !holds_data
     };
     let lines = text.lines().map(|line| match line.split_once([':', '=']) {
         Some((name, moves)) if name.trim().eq_ignore_ascii_case("moves") => moves.trim(),

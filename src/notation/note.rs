@@ -8,8 +8,6 @@ use super::Remedy;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Note {
-    /// The board is that of the game with this name, but nothing gave k, so it is the default.
-    LooksLike(&'static str),
     /// The colours of X's stones and of O's, as far as the board has any.
     Colours([Option<&'static str>; 2]),
     /// Under gravity the board is legal only with its first row as the floor.
@@ -26,8 +24,10 @@ pub enum Note {
     PairsAsRows,
     /// The record has variations.
     MainLine,
-    /// The record names these rules.
+    /// The text names these rules, which are not played, and the game was chosen all the same.
     OtherRules(String),
+    /// A caption says this, which a setting overrides or which seems to be no rule.
+    CaptionIgnored(String),
     /// The JSON object has these keys, which mean nothing here.
     IgnoredKeys(Vec<String>),
 }
@@ -36,7 +36,6 @@ impl Note {
     /// The setting that the sentence ends by asking for, if it does.
     pub fn remedy(&self) -> Option<Remedy> {
         match self {
-            Note::LooksLike(name) => Some(Remedy::Game(Some(name))),
             Note::PairsAsRows => Some(Remedy::CountFrom),
             _ => None,
         }
@@ -46,11 +45,6 @@ impl Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Note::LooksLike(name) => write!(
-                f,
-                "no game is named, so a line must be as long as the board's shorter side; \
-                 if this is {name}, choose that game"
-            ),
             Note::Colours(colours) => {
                 let sides = colours.iter().zip(["X", "O"]);
                 let sides =
@@ -78,9 +72,10 @@ impl fmt::Display for Note {
             Note::MainLine => f.write_str("the record has variations; its main line is read"),
             Note::OtherRules(rules) => write!(
                 f,
-                "the record's rules, {rules}, are not applied: no move is forbidden, \
+                "the text's rules, {rules}, are not applied: no move is forbidden, \
                  and a longer line wins too"
             ),
+            Note::CaptionIgnored(words) => write!(f, "the caption's \"{words}\" is not applied"),
             Note::IgnoredKeys(keys) => write!(f, "the keys {keys:?} are ignored"),
         }
     }

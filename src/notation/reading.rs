@@ -2,7 +2,7 @@
 
 use super::clean::clean;
 use super::setup::check_length;
-use super::{Names, NotationError, Note, RowsFrom, Setup, move_list};
+use super::{Names, NotationError, Note, Remedy, RowsFrom, Setup, move_list, unreadable};
 use crate::game::{Cell, Position};
 
 /// A position as it was read, with the moves that led to it where the text gives them.
@@ -27,19 +27,12 @@ pub struct Reading {
 
 impl Reading {
     pub(super) fn new(position: Position, setup: Setup) -> Reading {
-        let shape = position.game().shape();
-        let likely_game = match [0, 1, 2, 3].map(|axis| shape.side(axis)) {
-            [7, 6, 1, 1] => Some("connect4"),
-            [15, 15, 1, 1] => Some("gomoku"),
-            _ => None,
-        };
-        let note = likely_game.filter(|_| setup.k.is_none());
         Reading {
             position,
             start: None,
             moves: Vec::new(),
             setup,
-            notes: Vec::from_iter(note.map(Note::LooksLike)),
+            notes: Vec::new(),
         }
     }
 
@@ -89,6 +82,19 @@ impl Reading {
         }
         *self = next;
         Ok(())
+    }
+
+    /// Refuses a text that names rules which are not played, unless the game is `given`.
+    pub(super) fn check_rules_are_played(&self, given: &Setup) -> Result<(), NotationError> {
+        let likely = (self.position.game().k() == 5).then_some("gomoku");
+        let mut notes = self.notes.iter().filter(|_| given.k.is_none());
+        notes.try_for_each(|note| match note {
+            Note::OtherRules(rules) => Err(unreadable!(Remedy::Game(likely) =>
+                "the text's rules are {rules}, but here no move is forbidden and a longer line \
+                 wins too; to solve it that way, give k or choose the game"
+            )),
+            _ => Ok(()),
+        })
     }
 
     pub(super) fn advance(&mut self, cell: Cell) -> Result<(), NotationError> {

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use super::clean::clean;
 use super::marks::Stone;
-use super::{CountFrom, Names, NotationError, Reading, Request, RowsFrom};
-use super::{move_list, paste, quote, records, unreadable, written};
-use crate::game::{Game, GameError, Position, PositionError, Rules, Shape, Side};
+use super::{Caption, CountFrom, Names, NotationError, Reading, Request, RowsFrom};
+use super::{default_k, move_list, quote, records, unreadable, written};
+use crate::game::{Game, Position, PositionError, Rules, Shape, Side};
 
 /// What is known about a position before it is read. Whatever is left open comes from the text.
 ///
@@ -23,7 +23,8 @@ use crate::game::{Game, GameError, Position, PositionError, Rules, Shape, Side};
 pub struct Setup {
     /// The board. By default it is the position's shape, else 3x3.
     pub shape: Option<Shape>,
-    /// How many in a row end the game. By default it is [`Shape::default_k`].
+    /// How many in a row end the game. By default it is [`Shape::default_k`], but a flat board with
+    /// both sides over 5 has no default.
     pub k: Option<usize>,
     /// The optional rules.
     pub rules: Rules,
@@ -40,7 +41,7 @@ impl Setup {
     /// The longest text, in bytes, that is read as a position, a record or a list of moves.
     pub const MAX_TEXT: usize = 64 * 1024;
     /// How deep the brackets of a position may nest.
-    pub const MAX_NESTING: usize = 8;
+    pub(super) const MAX_NESTING: usize = 8;
 
     /// Reads a position in its written form, `xo./.x./..o`, or as people paste it: a drawn grid, a
     /// Markdown table, nested lists, a row of CSV, emoji, or a [`Request`] in JSON. A list of moves,
@@ -67,14 +68,16 @@ impl Setup {
             return Ok(reading);
         }
         let text = clean(text);
-        let mut reading = self.with_caption(paste::caption(&text).0)?.start()?;
-        reading.play(&move_list::without_titles(&text))?;
-        Ok(reading)
+        Caption::of(&text).read(self, |setup| {
+            let mut reading = setup.start()?;
+            reading.play(&move_list::without_titles(&text))?;
+            Ok(reading)
+        })
     }
 
     /// The board, k and rules that a text states in a caption, in its keys or as a sound record.
     /// All else is left open, and so is a board that only its rows show.
-    pub fn stated_in(text: &str) -> Setup {
+    pub(crate) fn stated_in(text: &str) -> Setup {
         let open = Setup::default();
         if check_length(text).is_err() {
             open
@@ -83,7 +86,10 @@ impl Setup {
         } else if let Some(record) = records::read(text, &open) {
             record.map_or(open, |record| record.position().game().into())
         } else {
-            paste::caption(without_verdict(&clean(text))).0
+            let caption = Caption::of(without_verdict(&clean(text)));
+            let stated = caption.setup();
+            let shape = stated.shape.or(stated.k.and(caption.likely_board()));
+            Setup { shape, ..stated }
         }
     }
 
@@ -108,8 +114,9 @@ impl Setup {
     ) -> Result<Reading, NotationError> {
         check_length(text)?;
         let plain = self.with_turn(mover.map(Stone::usual_side));
-        if let Some((shape, stones)) = written::read(text, self.shape)? {
-            match plain.clone()?.place(shape, &stones) {
+        let (board, turn) = written::without_turn(text);
+        if let Some((shape, stones)) = written::read(board, self.shape)? {
+            match plain.clone()?.with_turn(turn)?.place(shape, &stones) {
                 // Cells with no rows may be listed in another order.
                 Err(NotationError::Illegal(PositionError::Floating(_))) if !text.contains('/') => {}
                 reading => return reading,
@@ -123,9 +130,9 @@ impl Setup {
         }
         let text = clean(text);
         let text = without_verdict(&text);
-        let (caption, stated_mover) = paste::caption(text);
-        let (setup, mover) = (self.with_caption(caption)?, mover.or(stated_mover));
-        setup.board_or_moves(text, mover)
+        let caption = Caption::of(text);
+        let mover = mover.or(caption.mover);
+        caption.read(self, |setup| setup.board_or_moves(text, mover))
     }
 
     fn record(&self, text: &str) -> Option<Result<Reading, NotationError>> {
@@ -190,13 +197,14 @@ impl Setup {
         Ok(Reading::new(position, Setup { shape, ..*self }))
     }
 
-    fn game(&self, shape: Shape) -> Result<Game, GameError> {
+    fn game(&self, shape: Shape) -> Result<Game, NotationError> {
         thread_local! {
             /// Positions come in runs of one game, whose lines cost more to derive than a position
             /// does to read.
             static LAST: RefCell<Option<Game>> = const { RefCell::new(None) };
         }
-        let k = self.k.unwrap_or_else(|| shape.default_k());
+        let k = self.k.or_else(|| default_k::of(shape));
+        let k = k.ok_or_else(|| default_k::missing(shape, self.rules))?;
         LAST.with_borrow_mut(|last| match last {
             Some(game) if (game.shape(), game.k(), game.rules()) == (shape, k, self.rules) => {
                 Ok(game.clone())

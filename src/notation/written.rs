@@ -4,6 +4,18 @@ use super::NotationError;
 use super::marks::Stones;
 use crate::game::{Shape, Side};
 
+/// The text without the side to move that may follow its rows, as in `xo./.x./..o o`.
+pub(super) fn without_turn(text: &str) -> (&str, Option<Side>) {
+    match text.trim_ascii_end().rsplit_once(' ') {
+        Some((rows, side @ ("x" | "o" | "X" | "O")))
+            if rows.contains('/') && !rows.ends_with(' ') =>
+        {
+            (rows, side.parse().ok())
+        }
+        _ => (text, None),
+    }
+}
+
 /// Reads the written form, in one pass since batches are made of it. Any other text gives `None`,
 /// and so does a flaw, which the general reader is better at explaining.
 pub(super) fn read(

@@ -2,7 +2,7 @@
 
 use linesum::{Note, Setup};
 
-use super::{all_read_as, check, named, setup};
+use super::{all_read_as, check, setup};
 
 #[test]
 fn discs_and_their_initials() {
@@ -86,17 +86,4 @@ fn a_board_with_gravity_is_turned_only_if_it_must_be() {
     let mut reading = setup.interpret("1 x . . .\n2 . . . .\n3 . . . .").unwrap();
     reading.play("b1").unwrap();
     assert_eq!(reading.position().to_string(), "..../..../xo..");
-}
-
-#[test]
-fn a_well_known_board_with_no_k_gets_a_note() {
-    let empty = ["......."; 6].join("/");
-    let reading = Setup::default().interpret(&empty).unwrap();
-    assert_eq!(reading.position().game().k(), 6);
-    assert_eq!(reading.notes(), [Note::LooksLike("connect4")]);
-    assert_eq!(
-        setup("15x15", "").start().unwrap().notes(),
-        [Note::LooksLike("gomoku")]
-    );
-    assert_eq!(named("connect4").interpret(&empty).unwrap().notes(), []);
 }

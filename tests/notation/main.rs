@@ -1,5 +1,7 @@
 //! Positions and moves as people type and paste them.
 
+mod api;
+mod captions;
 mod colours;
 mod forms;
 mod moves;

@@ -56,6 +56,85 @@ fn sgf_records() {
 }
 
 #[test]
+fn a_record_under_other_rules_is_read_as_freestyle_only_on_request() {
+    let sgf = |rules| format!("(;GM[4]RU[{rules}];B[hh];W[ig];B[ci])");
+    let psq = |last| {
+        format!(
+            "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,1\n3,9,2\nCARBON.zip\nrenju.zip\n-1\n{last}\n"
+        )
+    };
+    let other = [
+        Vec::from(["1", "4", " 8", "9", "Taraguchi-10", "Free Renju"].map(sgf)),
+        Vec::from(
+            [
+                "1,Renju",
+                "2,Standard1",
+                "0;CARO",
+                "\"1\",\"Renju\"",
+                "Renju",
+            ]
+            .map(psq),
+        ),
+        vec![
+            format!("Renju\n{}", sgf("")),
+            format!("Gomoku\n{}", sgf("4")),
+        ],
+    ];
+    for text in other.concat() {
+        check(Setup::default(), &[(&text, "no move is forbidden")]);
+        let reading = named("gomoku").interpret(&text).unwrap();
+        assert!(matches!(reading.notes(), [Note::OtherRules(_)]), "{text}");
+    }
+    for text in [
+        sgf("0"),
+        sgf("Free-style"),
+        psq("1,Freestyle15"),
+        psq("3,Fastgame"),
+    ] {
+        check(Setup::default(), &[(&text, GAME)]);
+        assert_eq!(Setup::default().interpret(&text).unwrap().notes(), []);
+    }
+}
+
+#[test]
+fn an_sgf_record_is_read_in_the_charset_that_it_declares() {
+    let record = |charset: &str, comment: &[u8]| {
+        let rest = format!("]CA[{charset}];B[hh]C[");
+        [
+            b"(;GM[4]PB[",
+            comment,
+            rest.as_bytes(),
+            comment,
+            b"];W[ig];B[ci])",
+        ]
+        .concat()
+    };
+    for (charset, comment) in [
+        // The second byte of each is `\` or `]`.
+        ("Shift_JIS", &b"\x94\x5c"[..]),
+        ("cp932", b"\x83\x5d"),
+        ("Big5", b"\xa5\x5c"),
+        ("gb2312", b"\x81\x5c"),
+        ("ISO-2022-JP", b"\x1b$BG\x5c\x1b(B"),
+        // These bytes are UTF-8 too.
+        ("Shift_JIS", b"\xe3\x81\x94\x5c"),
+        ("ISO-8859-1", b"caf\xe9"),
+        // Converted since.
+        ("GBK", "能".as_bytes()),
+        ("UTF-16", "能".as_bytes()),
+    ] {
+        let bytes = record(charset, comment);
+        check(Setup::default(), &[(&Setup::decode(&bytes), GAME)]);
+    }
+    let undeclared = Setup::decode(b"(;GM[4];B[hh];W[ig]C[\x94\x5c];B[ci])");
+    let unclosed = "(;GM[4];B[hh];W[ig]C[good;B[ci])";
+    check(
+        Setup::default(),
+        &[(&undeclared, "`CA`"), (unclosed, "runs on")],
+    );
+}
+
+#[test]
 fn an_sgf_record_at_its_limit_fits_a_small_stack() {
     let nested = |nodes: usize| format!("(;GM[4]{}{}", "(;".repeat(nodes - 1), ")".repeat(nodes));
     let read = move || {

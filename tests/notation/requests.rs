@@ -86,19 +86,64 @@ fn an_object_as_the_position_keeps_its_own_names_and_tells_its_ignored_keys() {
 }
 
 #[test]
-fn a_text_states_its_own_game() {
-    for (text, board, k) in [
-        ("3 in a row\nxxxx\n....", "", Some(3)),
-        (
-            r#"{"board": "4x4", "k": 3, "position": "xx"}"#,
-            "4x4",
-            Some(3),
-        ),
-        ("(;GM[4]SZ[9];B[aa])", "9x9", Some(5)),
-        ("x../.../...", "", None),
-    ] {
-        let mut expected = setup(board, "");
-        expected.k = k;
-        assert_eq!(Setup::stated_in(text), expected, "{text}");
-    }
+fn pos_and_side_are_the_position_and_the_turn() {
+    check(
+        Setup::default(),
+        &[
+            (
+                r#"{"game": "connect4", "pos": "4453"}"#,
+                "x:d6,e6 o:d5,c6 X",
+            ),
+            (r#"{"Pos": "xo./.../...", "side": "white"}"#, "x:a1 o:b1 O"),
+            (
+                r#"{"grid": ["xo.", "...", "..."], "side": "o"}"#,
+                "x:a1 o:b1 O",
+            ),
+            (
+                r#"{"pos": "xo./.../...", "side": "o", "turn": "x"}"#,
+                "twice",
+            ),
+            (
+                r#"{"position": "xo./.../...", "turn": "x", "side": "o", "revision": 2}"#,
+                "x:a1 o:b1 X",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_unknown_key_with_no_position_is_refused() {
+    check(
+        Setup::default(),
+        &[
+            (r#"{"game": "connect4", "seq": "4453"}"#, "`seq` is unknown"),
+            (
+                r#"{"board": "3x3", "history": [4]}"#,
+                "`history` is unknown",
+            ),
+            (r#"{"board": "4x4", "kk": 3}"#, "`kk` is unknown"),
+            (r#"{"game": "connect4", "id": 7, "note": null}"#, "x: o: X"),
+            (r#"{"game": "connect4", "after": [], "note": 1}"#, "x: o: X"),
+        ],
+    );
+}
+
+#[test]
+fn columns_as_strings_must_show_how_they_count() {
+    let after = |rest: &str| format!(r#"{{"game": "connect4", "after": {rest}}}"#);
+    check(
+        Setup::default(),
+        &[
+            (&after(r#"["3", "3"]"#), "from 0 or from 1"),
+            (&after(r#"["3", "d"]"#), "from 0 or from 1"),
+            (&after(r#"["3", "3"], "count_from": 0"#), "x:d6 o:d5 X"),
+            (&after(r#"["3", "3"], "count_from": 1"#), "x:c6 o:c5 X"),
+            (&after(r#"["3", "0"]"#), "x:d6 o:a6 X"),
+            (&after(r#"["3", "7"]"#), "x:c6 o:g6 X"),
+        ],
+    );
+    check(
+        super::named("connect4"),
+        &[(r#"["3", "3"]"#, "from 0 or from 1")],
+    );
 }

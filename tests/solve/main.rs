@@ -153,6 +153,9 @@ fn bad_requests_are_refused_with_the_reason() {
         ("x../.z./...", "row 2, column 2"),
         ("-", "empty"),
         ("-b 23x23", "512"),
+        ("-b 7x6", "(-k, or --game connect4)"),
+        ("-b 19x19", "(-k, or --game gomoku --board 19x19)"),
+        ("-b 7x7", "(-k)"),
         ("-k 4", "from 1 to 3"),
         ("x../.../... --turn x", "X has more"),
         ("x../.../... -b 4x4", "3x3"),
@@ -262,7 +265,7 @@ fn a_batch_keeps_its_order_and_goes_on_after_bad_lines() {
                 (1, "differ"),
                 (3, "JSON"),
                 (4, "not a position"),
-                (5, "none of the keys"),
+                (5, "`postion` holds a position"),
                 (6, "64 KiB"),
             ] {
                 assert!(
@@ -330,6 +333,63 @@ fn a_batch_is_the_same_however_it_was_saved() {
         )
         .column("position")[0],
         expected[0]
+    );
+}
+
+#[test]
+fn a_batch_s_title_and_columns_give_its_game() {
+    for (file, key, expected) in [
+        (
+            "Misère puzzles\nx../.../...\nx.../..../....",
+            "rules",
+            json!([["misere"], ["misere"]]),
+        ),
+        ("Connect Four\n121212\n", "board", json!(["7x6"])),
+        ("id,pos,side\n1,xo./.../...,o\n", "turn", json!(["o"])),
+        (
+            "game,board,seq\ntictactoe,3x3,b2\n",
+            "result",
+            json!([null]),
+        ),
+        (
+            "Renju\nh8 a1 h9 a2 h10 a3 h11 a5\n",
+            "result",
+            json!([null]),
+        ),
+    ] {
+        let run = batch(&["--distance", "off"], file);
+        assert_eq!(run.column(key), expected, "{file}\n{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_record_s_charset_holds_in_files_pipes_and_batches() {
+    // In Shift JIS the comment's second byte is a backslash.
+    let record = |end: &str| {
+        let end = end.as_bytes();
+        let parts: [&[u8]; 5] = [
+            b"(;GM[4]SZ[5]PB[\x94\x5c]",
+            end,
+            b"CA[Shift_JIS];B[aa]C[\x94\x5c]",
+            end,
+            b";W[bb])\n",
+        ];
+        parts.concat()
+    };
+    let expected = "x..../.o.../...../...../.....";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, record("")).unwrap();
+    for source in ["-", file.path().to_str().unwrap()] {
+        let run = solve(&[source, "--json"], record(""));
+        assert_eq!(run.column("position"), json!([expected]), "{}", run.stderr);
+    }
+    let run = batch(
+        &[],
+        [record(""), record("\r\n"), b"x........".into()].concat(),
+    );
+    assert_eq!(
+        run.column("position"),
+        json!([expected, expected, "x../.../..."])
     );
 }
 

@@ -168,8 +168,11 @@ fn a_pasted_text_is_of_its_own_game_or_else_of_the_one_on_show() {
             "{body}"
         );
     }
-    let board = client.ok("POST /api/read", json!({"text": floor}));
-    assert_eq!(board["notes"][0]["likely_game"], "connect4");
+    let (status, error) = client.call("POST /api/read", &json!({"text": floor}));
+    assert_eq!(
+        json!([status, error["needs"], error["likely_game"]]),
+        json!([400, "game", "connect4"])
+    );
     for (mut body, reason) in [
         (json!({"game": "connect4", "text": "a1 b2"}), "float"),
         (
@@ -188,6 +191,8 @@ fn bad_requests_get_the_reason() {
     for (body, reason) in [
         (json!({"position": "xxx/.../..."}), "differ by one"),
         (json!({"board": "99x99"}), "512 cells"),
+        (json!({"board": "7x6"}), "no default k"),
+        (json!({"game": "connect4", "seq": "44"}), "`seq` is unknown"),
         (json!({"k": 4}), "from 1 to 3"),
         (json!({"rules": ["sideways"]}), "not a rule"),
         (json!({"after": ["b2", "b2"]}), "already taken"),

@@ -1,6 +1,7 @@
 //! A spreadsheet's header, and what it says about the rows below it.
 
 use anyhow::{Result, ensure};
+use linesum::api::Body;
 use linesum::{Game, Request, RowsFrom, Setup};
 use serde_json::Value;
 
@@ -49,7 +50,7 @@ impl Columns {
         };
         let written = split(line, separator).0;
         let names: Vec<String> = written.iter().map(plain).collect();
-        let has = |key: &str| names.iter().any(|name| name == key);
+        let has = |key: &str| names.iter().any(|name| Request::key(name) == Some(key));
         let (cells, width) = match has("position") {
             true => (Vec::new(), None),
             false => find_cells(&names, setup).unwrap_or_default(),
@@ -81,14 +82,14 @@ impl Columns {
     pub fn ignored(&self) -> Vec<String> {
         let cells = (!self.cells.is_empty()).then_some("position");
         let keys = self.keys.iter().map(|(key, _)| key.as_str()).chain(cells);
-        let sample = Request::from_iter(keys.map(|key| (key, Value::from("."))));
-        let names = sample.ignored().map(|(name, _)| name.to_owned());
+        let sample = Body::from_iter(keys.map(|key| (key, Value::from("."))));
+        let names = sample.ignored().into_iter().map(|(name, _)| name);
         names
             .filter(|name| !name.is_empty() && !is_id(name))
             .collect()
     }
 
-    pub fn request(&self, row: &str, setup: &Setup) -> Result<Request> {
+    pub fn request(&self, row: &str, setup: &Setup) -> Result<Body> {
         let (mut fields, is_unfinished) = split(row, self.separator);
         ensure!(!is_unfinished, "a quote is opened that is never closed");
         if self.count == 1 {
@@ -147,7 +148,7 @@ impl Columns {
                 },
             ));
         }
-        Ok(Request::from_iter(entries))
+        Ok(Body::from_iter(entries))
     }
 }
 

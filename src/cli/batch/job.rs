@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use linesum::{NotationError, Note, Reading, Request, Setup};
+use linesum::api::Body;
+use linesum::{Caption, NotationError, Note, Reading, Setup};
 use serde_json::Value;
 
 use super::columns::Columns;
@@ -15,6 +16,8 @@ pub struct Job {
     pub line: usize,
     pub text: String,
     pub columns: Option<Arc<Columns>>,
+    /// What the batch's titles say of the game.
+    pub caption: Option<Arc<Caption>>,
 }
 
 /// What an entry says.
@@ -35,25 +38,24 @@ impl Job {
     pub fn read(&self, setup: &Setup) -> Entry {
         let (mut id, mut notes) = (None, Vec::new());
         let reading = self.request(setup).and_then(|request| {
-            let Some(request) = request else {
-                return Ok(setup.interpret(&self.text)?);
+            let read = |setup: &Setup| match &request {
+                Some(request) => request.reading(setup),
+                None => setup.interpret(&self.text),
             };
             let mut keys = Vec::new();
-            for (key, value) in request.ignored() {
-                match is_id(key) {
-                    true => id = Some(value.clone()).filter(|id| !id.is_null()),
+            for (key, value) in request.iter().flat_map(Body::ignored) {
+                match is_id(&key) {
+                    true => id = Some(value).filter(|id| !id.is_null()),
                     // A header's ignored columns have been named already.
                     false if self.columns.is_some() => {}
-                    false => keys.push(key.to_owned()),
+                    false => keys.push(key),
                 }
             }
             notes.extend((!keys.is_empty()).then(|| Note::IgnoredKeys(keys).to_string()));
-            ensure!(
-                !request.is_empty() || request.ignored().next().is_none(),
-                "the object has none of the keys {}",
-                Request::KEYS.join(", ")
-            );
-            Ok(request.interpret(setup)?)
+            Ok(match &self.caption {
+                Some(caption) => caption.read(setup, read),
+                None => read(setup),
+            }?)
         });
         notes.extend(
             reading
@@ -65,7 +67,7 @@ impl Job {
     }
 
     /// The entry as a request, unless it is a position's text.
-    fn request(&self, setup: &Setup) -> Result<Option<Request>> {
+    fn request(&self, setup: &Setup) -> Result<Option<Body>> {
         let in_array = self.text.trim_start().strip_prefix('[');
         ensure!(
             !in_array.is_some_and(|rest| rest.trim_start().starts_with('{') && rest.contains(':')),

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, bail};
-use linesum::{Question, Setup};
+use linesum::{NotationError, Question, Setup};
 
 use super::options::SolverOptions;
 use super::output::{self, grouped};
@@ -36,7 +36,10 @@ pub fn run(
 ) -> Result<Status> {
     if setup.shape.is_some() {
         // Options that no line could satisfy are one refusal, and not an error on every line.
-        setup.empty()?;
+        match setup.empty() {
+            Ok(_) | Err(NotationError::NeedsK { .. }) => {}
+            Err(error) => return Err(error.into()),
+        }
     }
     let is_stdin = file == Path::new("-");
     let name = if is_stdin {

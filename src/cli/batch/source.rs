@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 use std::sync::Arc;
 
-use linesum::{Game, NotationError, Setup};
+use linesum::{Caption, Game, NotationError, Setup};
 
 use super::columns::Columns;
 use super::extent::Extent;
@@ -30,17 +30,23 @@ pub fn read(input: impl Read, setup: Setup, mut hand_on: impl FnMut(Vec<Job>)) -
             Err(error) => return Err(error),
         };
         let (mut jobs, length) = (Vec::new(), bytes.len());
-        lines.feed(bytes, |text| sorter.sort(text, &mut jobs));
+        lines.feed_bytes(bytes, |line| sorter.sort(line, &mut jobs));
         input.consume(length);
         hand_on(jobs);
     }
     let mut jobs = Vec::new();
-    if let Some(text) = lines.finish() {
-        sorter.sort(text, &mut jobs);
+    if !lines.rest().is_empty() {
+        sorter.sort(lines.rest(), &mut jobs);
     }
     jobs.extend(sorter.unfinished.map(|(job, _)| job));
     hand_on(jobs);
     Ok(())
+}
+
+/// Whether the bytes are an SGF record with more than plain ASCII in it.
+fn needs_decoding(bytes: &[u8]) -> bool {
+    const ESCAPE: u8 = 0x1b;
+    bytes.trim_ascii_start().starts_with(b"(") && (!bytes.is_ascii() || bytes.contains(&ESCAPE))
 }
 
 /// Tells positions from the lines around them.
@@ -49,17 +55,23 @@ struct Sorter {
     setup: Setup,
     lines: usize,
     titles: usize,
+    /// The titles so far, and what they say of the game.
+    heading: String,
+    caption: Option<Arc<Caption>>,
     has_begun: bool,
     columns: Option<Arc<Columns>>,
     /// The header's text, which comes again where files were joined.
     header: Option<String>,
     /// An entry that goes on in the next line.
     unfinished: Option<(Job, Extent)>,
+    /// The bytes of the latest entry. A record may declare its charset on any of its lines.
+    undecoded: Vec<u8>,
 }
 
 impl Sorter {
     /// Takes the next line, and adds the jobs that it completes.
-    fn sort(&mut self, text: String, jobs: &mut Vec<Job>) {
+    fn sort(&mut self, line: &[u8], jobs: &mut Vec<Job>) {
+        let text = Setup::decode(line).into_owned();
         self.lines += 1;
         let ended = self
             .unfinished
@@ -68,7 +80,12 @@ impl Sorter {
         let (job, extent) = match self.unfinished.take() {
             Some((mut job, mut extent)) => {
                 job.text.extend(["\n", &text]);
+                self.undecoded.extend([b"\n", line].concat());
                 let goes_on = match &mut extent {
+                    Extent::Bracketed(_) if needs_decoding(&self.undecoded) => {
+                        job.text = Setup::decode(&self.undecoded).into_owned();
+                        Extent::begun_by(&job.text).is_some()
+                    }
                     Extent::Row => self.is_unfinished_row(&job.text),
                     Extent::Bracketed(brackets) => brackets.stay_open(&text),
                     Extent::Piskvork => true,
@@ -82,6 +99,7 @@ impl Sorter {
                     return;
                 }
                 let extent = extent.or(self.is_unfinished_row(&text).then_some(Extent::Row));
+                line.clone_into(&mut self.undecoded);
                 (self.job(text), extent)
             }
         };
@@ -96,6 +114,7 @@ impl Sorter {
             line: self.lines,
             text,
             columns: self.columns.clone(),
+            caption: self.caption.clone(),
         }
     }
 
@@ -137,6 +156,16 @@ impl Sorter {
                 .take()
                 .filter(|_| self.columns.is_some())
                 .or(Some(line.to_owned()));
+            self.heading.extend([line, "\n"]);
+            self.caption = Caption::of_titles(&self.heading).map(Arc::new);
+            if Caption::of_titles(line).is_some() {
+                self.titles += 1;
+                output::note(format_args!(
+                    "line {} is read as a title that names the game",
+                    self.lines
+                ));
+                return true;
+            }
             "title"
         } else {
             self.has_begun = true;

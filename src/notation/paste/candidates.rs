@@ -82,7 +82,11 @@ impl Candidate {
 /// At least one board that cleaned text can mean, each of the shape `wanted` if that is given.
 pub fn candidates(text: &str, wanted: Option<Shape>) -> Result<Vec<Candidate>, NotationError> {
     find(&without_cell_brackets(text), wanted).map_err(|error| match error {
-        NotationError::Unreadable(_) | NotationError::Needs(..) if is_only_words(text.trim()) => {
+        NotationError::Unreadable(_)
+        | NotationError::Needs(..)
+        | NotationError::OtherBoard { .. }
+            if is_only_words(text.trim()) =>
+        {
             NotationError::NoBoard(quote(text.trim()))
         }
         error => error,
@@ -143,7 +147,10 @@ fn find(text: &str, wanted: Option<Shape>) -> Result<Vec<Candidate>, NotationErr
              or give several positions as a batch"
         ));
     }
-    drawn(false).or_else(|_| drawn(true))
+    drawn(false).or_else(|error| match page.labels_may_be_cells() {
+        true => Err(error),
+        false => drawn(true),
+    })
 }
 
 /// Turns rows such as `[X][ ][O]` into rows with bars, which no list of lists can be taken for.

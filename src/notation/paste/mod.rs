@@ -2,7 +2,6 @@
 
 mod block;
 mod candidates;
-mod caption;
 mod codes;
 mod drawing;
 mod grid;
@@ -11,8 +10,6 @@ mod line;
 mod lists;
 mod page;
 mod spaces;
-
-pub use caption::caption;
 
 use super::marks::Stone;
 use super::{NotationError, Note, Reading, Setup};
@@ -26,7 +23,11 @@ pub fn read(text: &str, setup: &Setup, mover: Option<Stone>) -> Result<Reading, 
         Ok(found) => only_legal(found, setup, mover),
         Err(error) => Err(error.clone()),
     };
-    if !setup.rules.gravity || matches!(upright, Ok(_) | Err(NotationError::Ambiguous(_))) {
+    let is_final = matches!(
+        upright,
+        Ok(_) | Err(NotationError::Ambiguous(_) | NotationError::NeedsK { .. })
+    );
+    if !setup.rules.gravity || is_final {
         return upright;
     }
     // Programs keep a board with gravity from the floor up, or as a list of columns.
@@ -58,6 +59,8 @@ fn only_legal(
         match candidate.settle(setup, mover) {
             Ok(new) if legal.iter().any(|old| old.position() == new.position()) => {}
             Ok(new) => legal.push(new),
+            // It may be the legal one, so no other candidate can be taken in its place.
+            Err(error @ NotationError::NeedsK { .. }) => return Err(error),
             Err(error) => _ = fault.get_or_insert(error),
         }
     }

@@ -76,6 +76,8 @@ impl<'a> Page<'a> {
         if let Some(last) = page.lines.iter_mut().rfind(|(role, _)| *role == Role::Row)
             && let Ok(side) = last.1.parse()
             && look.width > Some(1)
+            // As the last row of a square, it is more likely cut short.
+            && look.width != Some(look.height)
             && page.marks_empty
         {
             last.0 = Role::Turn(side);
@@ -101,6 +103,29 @@ impl<'a> Page<'a> {
             lines.extend(self.with_role(Role::Prose).filter(holds_board));
         }
         (lines.len() == 1 && !self.lines.iter().any(is_drawn)).then(|| lines[0])
+    }
+
+    /// Whether the numbers along the edges could be cells of a matrix that has a short row, as in
+    /// `1 -1 1`, `0 -1 0`, `0 1`. Real labels of columns are set in from those of rows.
+    pub fn labels_may_be_cells(&self) -> bool {
+        use Mark::{Empty, Number};
+        let is_cells = |(role, _): &&(Role, &str)| matches!(role, Role::Row | Role::Header(_));
+        let lines = self.lines.iter().filter(is_cells);
+        let fields = lines.flat_map(|(_, line)| fields(line, self.separator));
+        let marks = Vec::from_iter(fields.filter(|field| !field.is_empty()).map(Mark::parse));
+        let codes = [
+            [Number(0), Number(1), Number(-1)],
+            [Number(0), Number(1), Number(2)],
+            [Empty, Number(1), Number(2)],
+        ];
+        let fits = |code: &[Mark; 3]| marks.iter().all(|m| m.is_some_and(|m| code.contains(&m)));
+        let start = |line: &str| line.find(|c: char| c.is_ascii_digit());
+        let margin = self.with_role(Role::Row).filter_map(start).max();
+        let is_doubtful = |&(role, line): &(Role, &str)| match role {
+            Role::Header(header) => header.columns < 3 || start(line) <= margin,
+            _ => false,
+        };
+        self.lines.iter().any(is_doubtful) && codes.iter().any(fits)
     }
 
     fn find_separator(&self) -> char {

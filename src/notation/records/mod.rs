@@ -1,15 +1,29 @@
 //! The files in which gomoku programs keep their games. Nothing in them is guessed at.
 
+mod charset;
 mod psq;
 mod sgf;
 
-use super::{NotationError, Reading, Setup, unreadable};
+use super::clean::clean;
+use super::{Caption, NotationError, Reading, Setup, unreadable};
 use crate::game::{Cell, Shape};
 
 /// The game that the text records, if it is in one of these formats.
 pub fn read(text: &str, setup: &Setup) -> Option<Result<Reading, NotationError>> {
-    let sgf = sgf::find(text).map(|record| sgf::read(record, setup));
-    sgf.or_else(|| psq::find(text).map(|record| psq::read(record, setup)))
+    let (record, read): (_, fn(&str, &Setup) -> _) = match sgf::find(text) {
+        Some(record) => (record, sgf::read),
+        None => (psq::find(text)?, psq::read),
+    };
+    let caption = Caption::of(&clean(&text[..text.len() - record.len()]));
+    Some(caption.read(setup, |setup| read(record, setup)))
+}
+
+/// Whether a name is that of rules under which some fives or sixes do not win.
+fn is_stricter(name: &str) -> bool {
+    const WORDS: [&str; 6] = ["renju", "rif", "standard", "exact", "caro", "pente"];
+    let name = name.to_lowercase();
+    let mut words = name.split(|c: char| !c.is_alphabetic());
+    words.any(|word| WORDS.iter().any(|known| word.starts_with(known)))
 }
 
 /// The setup for a record on this board: five in a row, unless it has a k already.

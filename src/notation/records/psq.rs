@@ -1,7 +1,8 @@
 //! Piskvork's `.psq`, the format of the Gomocup tournament.
 //!
 //! The first line has the board's size. Each move is a line with its column, its row from the top,
-//! both from 1, and its time. The players' names and a result code may follow.
+//! both from 1, and its time. The players' names and a result code may follow, and in Gomocup's
+//! records a last line such as `1,Renju`, which names the tournament and so its rules.
 //!
 //! ```text
 //! Piskvorky 15x15, 11:11, 0
@@ -9,10 +10,10 @@
 //! 9,7,95
 //! ```
 
-use super::{cell, gomoku, several_games};
+use super::{cell, gomoku, is_stricter, several_games};
 use crate::game::Shape;
 use crate::notation::clean::{clean, is_number};
-use crate::notation::{NotationError, Reading, Setup, quote, unreadable};
+use crate::notation::{NotationError, Note, Reading, Setup, quote, unreadable};
 
 const SIGNATURE: &str = "piskvorky ";
 
@@ -50,10 +51,24 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
             (None, _) => ending = ending.or(Some(line)),
         }
     }
+    let rules = record
+        .lines()
+        .filter_map(tournament)
+        .find(|name| is_stricter(name));
+    (reading.notes).extend(rules.map(|name| Note::OtherRules(quote(name))));
     match reading.moves().is_empty() {
         true => Err(unreadable!("the Piskvork record has no moves")),
         false => Ok(reading),
     }
+}
+
+/// The name in a line such as `2,Standard1`, or in one that is only such a word.
+fn tournament(line: &str) -> Option<&str> {
+    let (number, name) = line.split_once([',', ';', '\t']).unwrap_or(("0", line));
+    let is_punctuation = |c: char| !c.is_alphanumeric();
+    // The players' names are those of files.
+    (is_number(number.trim_matches(is_punctuation)) && !name.contains('.'))
+        .then(|| name.trim_matches(is_punctuation))
 }
 
 fn fields(line: &str) -> Vec<&str> {

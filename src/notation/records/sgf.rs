@@ -3,7 +3,7 @@
 use sgf_parse::unknown_game::Prop;
 use sgf_parse::{Color, GameTree, SgfNode, SgfProp};
 
-use super::{cell, gomoku, several_games};
+use super::{cell, gomoku, is_stricter, several_games};
 use crate::game::{Cell, Shape, Side};
 use crate::notation::{NotationError, Note, Reading, Remedy, Setup, quote, unreadable};
 
@@ -12,8 +12,6 @@ use crate::notation::{NotationError, Note, Reading, Remedy, Setup, quote, unread
 const MAX_NODES: usize = 2048;
 /// The format's number for gomoku and renju.
 const GOMOKU: i64 = 4;
-/// Words in the names of rules under which some fives or sixes do not win.
-const STRICTER_RULES: [&str; 6] = ["renju", "rif", "standard", "exact", "caro", "pente"];
 
 /// The record that the text holds, from its first bracket.
 pub fn find(text: &str) -> Option<&str> {
@@ -64,6 +62,11 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
 
 /// The tree of the one game in the text.
 fn parse(record: &str) -> Result<SgfNode<Prop>, NotationError> {
+    if hides_a_property(record) {
+        return Err(damaged(
+            "a text runs on into the next property: close it, or name its charset in `CA`",
+        ));
+    }
     let (tree, rest) = record.split_at(tree_length(record)?);
     if find(rest).is_some() {
         return Err(several_games());
@@ -112,6 +115,32 @@ fn tree_length(text: &str) -> Result<usize, NotationError> {
     Err(damaged("a bracket is opened that is never closed"))
 }
 
+/// Whether a value has lost its closing bracket, and so ends with the next property: `C[text\];W[hh]`.
+pub fn hides_a_property(text: &str) -> bool {
+    let mut chars = text.chars();
+    while chars.any(|c| c == '[') {
+        let mut value = String::new();
+        while let Some(c) = chars.next().filter(|&c| c != ']') {
+            value.extend(
+                [c].into_iter()
+                    .chain((c == '\\').then(|| chars.next()).flatten()),
+            );
+        }
+        if let Some((before, last)) = value.rsplit_once('[')
+            && !last.contains(']')
+        {
+            let text = before
+                .trim_end()
+                .trim_end_matches(|c: char| c.is_ascii_uppercase());
+            let has_name = text.len() < before.trim_end().len();
+            if text.trim_end().ends_with("\\]") || has_name && text.trim_end().ends_with(';') {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 fn damaged(reason: &str) -> NotationError {
     unreadable!("the SGF record is damaged: {reason}")
 }
@@ -131,7 +160,8 @@ fn check_is_sound(property: &Prop) -> Result<(), NotationError> {
     }
 }
 
-/// Refuses a record of another game. Where the record leaves doubt, a given k settles it.
+/// Refuses a record of another game, and notes rules other than freestyle. Where the record names
+/// no game, a given k settles it.
 fn check_rules(properties: &[&Prop], setup: &Setup) -> Result<Option<Note>, NotationError> {
     let remedy = Remedy::Game(Some("gomoku"));
     match properties
@@ -149,21 +179,19 @@ fn check_rules(properties: &[&Prop], setup: &Setup) -> Result<Option<Note>, Nota
             return Err(unreadable!(remedy => "the SGF record does not name its game: choose one"));
         }
     }
-    let name = properties.iter().find_map(|property| match property {
+    let mut names = properties.iter().filter_map(|property| match property {
         Prop::RU(rules) => Some(rules.text.trim()),
         _ => None,
     });
-    let (rules, plain) = (
-        quote(name.unwrap_or_default()),
-        name.unwrap_or_default().to_lowercase(),
-    );
-    if setup.k.is_none() && STRICTER_RULES.iter().any(|word| plain.contains(word)) {
-        return Err(unreadable!(remedy =>
-            "the record's rules are {rules}, but here no move is forbidden and a longer line \
-             wins too; to solve it that way, choose the game"
-        ));
-    }
-    Ok((!plain.is_empty() && !plain.contains("free")).then_some(Note::OtherRules(rules)))
+    let other = names.find(|name| !is_freestyle(name));
+    Ok(other.map(|name| Note::OtherRules(quote(name))))
+}
+
+/// Whether `RU` names freestyle. A number is a rule of the Gomocup protocol, where that is 0.
+fn is_freestyle(name: &str) -> bool {
+    let plain = name.to_lowercase().replace([' ', '-', '_'], "");
+    ["", "0", "gomoku", "fiveinarow", "无禁手"].contains(&plain.as_str())
+        || plain.contains("free") && !is_stricter(name)
 }
 
 /// The position that the properties before the first move set up.

@@ -9,13 +9,14 @@ use super::Request;
 
 /// Each key, with the other names that plainly mean it. Case and punctuation do not count.
 const SPELLINGS: [(&str, &[&str]); 16] = [
-    ("position", &[]),
+    ("position", &["pos"]),
     ("board", &[]),
     ("k", &["inarow", "winlength"]),
     ("rules", &["rule"]),
     (
         "turn",
         &[
+            "side",
             "tomove",
             "toplay",
             "sidetomove",
@@ -62,8 +63,12 @@ impl Request {
 impl<K: AsRef<str>> FromIterator<(K, Json)> for Request {
     fn from_iter<I: IntoIterator<Item = (K, Json)>>(entries: I) -> Request {
         let mut request = Request::default();
+        let entries = Vec::from_iter(entries);
+        // In a game against the computer, as the server lists it, `side` is the player's.
+        let is_game = entries.iter().any(|(name, _)| name.as_ref() == "revision");
         for (name, value) in entries {
-            match Request::key(name.as_ref()) {
+            let is_players = is_game && name.as_ref() == "side";
+            match Request::key(name.as_ref()).filter(|_| !is_players) {
                 Some(key) => request.known.push((key, value)),
                 None => request.others.push((name.as_ref().to_owned(), value)),
             }
@@ -74,20 +79,25 @@ impl<K: AsRef<str>> FromIterator<(K, Json)> for Request {
 
 impl<'de> Deserialize<'de> for Request {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Request, D::Error> {
-        struct Entries;
+        entries(deserializer).map(Request::from_iter)
+    }
+}
 
-        impl<'de> Visitor<'de> for Entries {
-            type Value = Request;
+/// An object's keys and values in order. Unlike a map, it keeps a key that is given twice.
+pub fn entries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, Json)>, D::Error> {
+    struct Entries;
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object with any of board, k, rules, position, turn and after")
-            }
+    impl<'de> Visitor<'de> for Entries {
+        type Value = Vec<(String, Json)>;
 
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Request, A::Error> {
-                std::iter::from_fn(|| map.next_entry::<String, Json>().transpose()).collect()
-            }
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object with any of board, k, rules, position, turn and after")
         }
 
-        deserializer.deserialize_map(Entries)
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
     }
+
+    from.deserialize_map(Entries)
 }

@@ -6,6 +6,8 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
+pub use keys::entries;
+
 use super::clean::clean;
 use super::marks::Stone;
 use super::{NotationError, Note, Reading, RowsFrom, Setup, quote, unreadable};
@@ -16,8 +18,9 @@ const SAVED_GAME: &str = "linesum-game";
 
 /// A position as an object with any of the keys `game`, `board`, `k`, `rules`, `position`, `turn`,
 /// `after`, `rows_from` and `count_from`. Keys that plainly state the turn or a rule, such as
-/// `to_move` and `misere`, are read too, and so is a saved game. Other keys are ignored, so an
-/// answer reads back as its own question.
+/// `to_move` and `misere`, are read too, and so is a saved game. Beside a position or moves other
+/// keys are ignored, so an answer reads back as its own question. Without those, any other key but
+/// `id` is refused, since it may hold what was meant.
 ///
 /// Every value may be a string, so a request can also come from a URL's query or a CSV row.
 ///
@@ -37,9 +40,6 @@ pub struct Request {
 }
 
 impl Request {
-    /// The keys that give a position. [`Request::key`] knows all that are read.
-    pub const KEYS: [&str; 7] = ["game", "board", "k", "rules", "position", "turn", "after"];
-
     /// The position asked for, after its moves. `defaults` fills in the keys that are missing.
     pub fn position(&self, defaults: &Setup) -> Result<Position, NotationError> {
         self.interpret(defaults).map(Reading::into_position)
@@ -50,13 +50,8 @@ impl Request {
         self.play(&self.setup(defaults)?)
     }
 
-    /// Whether it has none of the keys that are read.
-    pub fn is_empty(&self) -> bool {
-        (self.known.iter()).all(|(key, _)| *key == "format" || *key == "version")
-    }
-
     /// The keys that are not read, with their values. A misspelt one is worth telling the user.
-    pub fn ignored(&self) -> impl Iterator<Item = (&str, &Json)> {
+    pub(crate) fn ignored(&self) -> impl Iterator<Item = (&str, &Json)> {
         let is_unused = |(key, _): &&(&str, Json)| match *key {
             "moves" => self.moves().is_none(),
             key => key == "format" || key == "version",
@@ -141,6 +136,12 @@ impl Request {
     fn check_is_not_missing(&self) -> Result<(), NotationError> {
         let is_null = |key: &&str| self.values(key).any(Json::is_null);
         let has_moves = self.get("after").or(self.moves()).is_some();
+        // A spreadsheet has a blank for a list of no moves.
+        let names_moves = self
+            .values("after")
+            .chain(self.values("moves"))
+            .next()
+            .is_some();
         let has_game = self.get("board").or(self.get("game")).is_some();
         let keys = if has_game {
             &["position"][..]
@@ -156,16 +157,33 @@ impl Request {
             Err(unreadable!(
                 "`{key}` is null or blank: give it, or leave the key out for the empty board"
             ))
+        } else if let Some(key) = self.unknown_key().filter(|_| !names_moves) {
+            Err(unreadable!(
+                "the key {} is unknown, and there is no position: give `position` or `after`, \
+                 or leave that key out for the empty board",
+                quote(key)
+            ))
         } else {
             Ok(())
         }
     }
 
+    fn unknown_key(&self) -> Option<&str> {
+        let is_label = |key: &str| {
+            ["", "id"]
+                .iter()
+                .any(|k| key.trim().eq_ignore_ascii_case(k))
+        };
+        let mut others = self.others.iter().filter(|_| !self.is_saved_game());
+        let found = others.find(|(key, value)| !value.is_null() && !is_label(key));
+        found.map(|(key, _)| key.as_str())
+    }
+
     /// An ignored key whose value reads as a board with stones on it.
     fn stray_position(&self) -> Option<&str> {
-        let is_board = |value: &Json| {
-            let reading = Setup::default().interpret(&text(value));
-            reading.is_ok_and(|reading| reading.start().stone_count() > 0)
+        let is_board = |value: &Json| match Setup::default().interpret(&text(value)) {
+            Ok(reading) => reading.start().stone_count() > 0,
+            Err(error) => matches!(error, NotationError::NeedsK { .. }),
         };
         // A number is more often an id, and an object would make this search recursive.
         let may_be_board = |value: &Json| {
@@ -229,7 +247,7 @@ impl Request {
     }
 
     /// The defaults, with all that the keys say but the turn.
-    pub(super) fn setup(&self, defaults: &Setup) -> Result<Setup, NotationError> {
+    pub(crate) fn setup(&self, defaults: &Setup) -> Result<Setup, NotationError> {
         let differs =
             |(key, value): &&(&str, Json)| !value.is_null() && self.get(key) != Some(value);
         if let Some((key, _)) = self.known.iter().find(differs) {

@@ -1,0 +1,106 @@
+//! The requests that search or count. The caller's solver or budget says what they may use.
+
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use super::{Body, Error};
+use crate::notation::{NamedMove, Names, RowsFrom, Setup};
+use crate::play::{Level, Opponent, Record, Review};
+use crate::solver::{Solution, SolveError, Solver, Value};
+use crate::stats::Stats;
+use crate::table::Budget;
+
+/// Solves a position, as `solve --json` does. It reads `all_moves`, `distance` and `time_limit`.
+pub fn solve(body: &Body, solver: &mut Solver) -> Result<impl Serialize + use<>, Error> {
+    let (reading, question) = (body.reading(&Setup::default())?, body.question()?);
+    let solution = solver.ask(reading.position(), question)?;
+    Ok(Named(solution, reading.names().rows_from()))
+}
+
+/// Grades the moves that lead to a position, as `review --json` does. It reads `time_limit`.
+pub fn review(body: &Body, solver: &mut Solver) -> Result<impl Serialize + use<>, Error> {
+    let (record, names) = record(body)?;
+    let review = Review::new(solver, &record, body.time_limit()?)?;
+    Ok(Named(review, names.rows_from()))
+}
+
+/// An opponent's move, as [`choose`] gives it. It reads `level`, `seed` and `thinking_time`, which
+/// `time_limit` may shorten.
+pub fn reply(body: &Body, solver: &mut Solver) -> Result<impl Serialize + use<>, Error> {
+    let (record, names) = record(body)?;
+    let level = body.parsed("level")?.unwrap_or_default();
+    let seed = body.optional("seed")?.unwrap_or(0);
+    let time = body
+        .time("thinking_time")?
+        .unwrap_or(Opponent::THINKING_TIME);
+    let time = body.time_limit()?.map_or(time, |limit| limit.min(time));
+    Ok(choose(solver, &record, names, level, seed, time)?)
+}
+
+/// The move of an opponent with this solver, its value, and whether it is `proven` to be best.
+/// There is none once the game is over.
+pub fn choose(
+    solver: &mut Solver,
+    record: &Record,
+    names: Names,
+    level: Level,
+    seed: u64,
+    thinking_time: Duration,
+) -> Result<Option<impl Serialize + use<>>, SolveError> {
+    #[derive(Serialize)]
+    struct Json {
+        #[serde(flatten)]
+        name: NamedMove,
+        #[serde(flatten)]
+        value: Value,
+        proven: bool,
+    }
+
+    let mut opponent = Opponent::new(std::mem::take(solver), level, seed, thinking_time);
+    let reply = opponent.reply(record);
+    std::mem::swap(solver, opponent.solver());
+    Ok(reply?.map(|reply| Json {
+        name: names.json(reply.cell),
+        value: reply.value,
+        proven: reply.proven,
+    }))
+}
+
+/// Counts a game's positions and games, as `stats --json` does. It reads `max_ply`, and
+/// `time_limit` in place of the budget's.
+pub fn stats(body: &Body, budget: Budget) -> Result<Stats, Error> {
+    let budget = body
+        .time_limit()?
+        .into_iter()
+        .fold(budget, Budget::time_limit);
+    Ok(Stats::count(
+        &body.game()?,
+        body.optional("max_ply")?,
+        &budget,
+    )?)
+}
+
+/// An answer, and where row 1 is in its moves' names.
+struct Named<T>(T, RowsFrom);
+
+impl Serialize for Named<Solution> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.json(self.1).serialize(serializer)
+    }
+}
+
+impl Serialize for Named<Review> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.json(self.1).serialize(serializer)
+    }
+}
+
+fn record(body: &Body) -> Result<(Record, Names), Error> {
+    let reading = body.reading(&Setup::default())?;
+    let record = Record::with_moves(reading.start().clone(), reading.moves().iter().copied());
+    Ok((
+        record.map_err(|error| Error::Request(error.into()))?,
+        reading.names(),
+    ))
+}
