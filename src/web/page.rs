@@ -20,6 +20,7 @@ const FILES: &[(&str, &str)] = files![
     "explore.js",
     "findings.js",
     "game.js",
+    "grades.js",
     "icon.svg",
     "index.html",
     "keys.js",

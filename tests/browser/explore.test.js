@@ -180,7 +180,6 @@ scenario(
     assert.equal(await text(page).inputValue(), "x../.../o..");
 
     await paste(page, "......./......./......./......./ooo..../xxx....");
-    await see(page, "The text names no game, so it is solved as 6 in a row.");
     await press(page, "Read it as Connect Four");
     await see(page, "X wins in 1 move");
 
@@ -194,6 +193,101 @@ scenario(
   { seconds: 0.2 },
 );
 
+scenario(
+  "a wide board that names no game is offered the likely one",
+  async (page) => {
+    for (const [side, title] of [
+      [15, "Gomoku"],
+      [19, "19×19, 5 in a row"],
+    ]) {
+      await visit(page, "explore");
+      await control(page, "heading", "Tic-tac-toe").waitFor();
+      const rows = ["xxxx", "oooo", ...Array(side - 2).fill("")];
+      await paste(page, rows.map((row) => row.padEnd(side, ".")).join("\n"));
+      await press(page, "Read it as Gomoku");
+      await control(page, "heading", title).waitFor();
+      await see(page, "X wins in 1 move");
+      await see(page, "5 or more in a row wins.");
+    }
+  },
+  { seconds: 0.2 },
+);
+
+scenario("a full column is named, with no advice to choose the game on show", async (page) => {
+  await visit(page, "explore?board=7x6&k=4&rules=gravity");
+  await paste(page, "4444444");
+  await page.getByRole("alert").getByText("is full").waitFor();
+  await miss(page, /Read it as|choose/i);
+});
+
+scenario("Show and a change of rule keep the moves", async (page) => {
+  const moves = () => control(page, "list", "Moves played").getByRole("button").allTextContents();
+  await visit(page, "explore?after=a1+b1+c3&at=2");
+  await see(page, "X wins in 5 moves");
+  await page.getByText("Coordinates").click();
+  await control(page, "combobox", "Row 1").selectOption("At the bottom");
+  await press(page, "Show");
+  await cell(page, "b3, O, last move");
+  assert.deepEqual(await moves(), ["a3", "b3", "c1"]);
+  await choose(page, "Misère tic-tac-toe");
+  await see(page, "3 in a row loses");
+  assert.deepEqual(await moves(), ["a3", "b3", "c1"]);
+
+  await choose(page, "Other…");
+  await page.getByLabel("Gravity").check();
+  await see(page, "The stones are kept");
+  await page.getByLabel("Gravity").uncheck();
+  await cell(page, "b3, O, last move");
+  assert.deepEqual(await moves(), ["a3", "b3", "c1"]);
+});
+
+scenario("the reason against a draft goes when the draft changes", async (page) => {
+  await visit(page, "explore?after=a1");
+  await choose(page, "Other…");
+  await page.getByLabel("Gravity").check();
+  await see(page, "would float");
+  await press(page, "a1, X");
+  await press(page, "a1, O");
+  await miss(page, "would float");
+});
+
+scenario("a bad link leaves nothing of the position before it", async (page) => {
+  await visit(page, "explore?after=a1+b1");
+  await see(page, "X wins in 5 moves");
+  await visit(page, "explore?after=a1+a1");
+  await see(page, "Start afresh");
+  await see(page, "already taken");
+  await miss(page, "X wins");
+  await page.goBack();
+  await see(page, "X wins in 5 moves");
+});
+
+scenario("quick presses of Back and Forward all count", async (page) => {
+  await visit(page, "explore?after=a1+b2+c3+b1+b3");
+  await cell(page, "b3, X, last move");
+  // The presses come in one task, so no answer can arrive between them.
+  const thrice = (button) => [1, 2, 3].forEach(() => button.click());
+  await control(page, "button", "Back").evaluate(thrice);
+  await cell(page, "b2, O, last move");
+  await control(page, "button", "Forward").evaluate(thrice);
+  await cell(page, "b3, X, last move");
+});
+
+scenario("a win whose line was cut short is drawn to its end", async (page) => {
+  await page.route("**/solve", async (route) => {
+    const json = await (await route.fetch()).json();
+    const cut_short = json.continuation.length > 2;
+    await route.fulfill({
+      json: { ...json, cut_short, continuation: json.continuation.slice(0, 2) },
+    });
+  });
+  await visit(page, "explore?board=4x3");
+  await see(page, "(cut short)");
+  await page.getByLabel("Draw the win as numbered stones").check();
+  await page.getByRole("button", { name: "empty, step 7 by X" }).waitFor();
+  await miss(page, /cut short|searching for the rest/);
+});
+
 scenario("a proven win is drawn as numbered stones", async (page) => {
   await visit(page, "explore?after=a1+b1");
   await page.getByLabel("Draw the win as numbered stones").check();
@@ -202,7 +296,7 @@ scenario("a proven win is drawn as numbered stones", async (page) => {
 });
 
 scenario(
-  "a longer search adds up, stops, and its values are kept",
+  "a longer search adds up, stops, and its values outlast a reload",
   async (page) => {
     // The move that wins at once is proven in any time at all, and most others are not.
     await visit(page, "explore?board=15x15&k=5&after=h8+g8+i8+a1+j8+a15+k8+o1");
@@ -233,6 +327,9 @@ scenario(
     await press(page, "Stop");
     await cell(page, "l8, empty, Win in 1");
     await see(page, "X wins in 1 move");
+    assert.ok((await seconds()) >= before);
+    await page.reload();
+    await cell(page, "l8, empty, Win in 1");
     assert.ok((await seconds()) >= before);
     await page.unrouteAll({ behavior: "ignoreErrors" });
   },

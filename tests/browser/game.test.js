@@ -33,12 +33,19 @@ async function exchange(page, name) {
   await see(page, "The computer played");
 }
 
-/** A double click so slow that the page has acted on the first half before the second comes. */
-async function doubleClick(page, target, between) {
+/**
+ * Two clicks that the browser counts as a double one, `gap` milliseconds apart by their time stamps.
+ * The page has acted on the first before the second comes.
+ */
+async function doubleClick(page, target, between, gap = 150) {
   await target.hover();
+  const { x, y, width, height } = await target.boundingBox();
+  const [session, start] = [await page.context().newCDPSession(page), Date.now()];
   for (const clickCount of [1, 2]) {
-    await page.mouse.down({ clickCount });
-    await page.mouse.up({ clickCount });
+    const timestamp = (start + (clickCount - 1) * gap) / 1000;
+    const click = { x: x + width / 2, y: y + height / 2, button: "left", clickCount, timestamp };
+    for (const type of ["mousePressed", "mouseReleased"])
+      await session.send("Input.dispatchMouseEvent", { type, ...click });
     if (clickCount === 1) await between();
   }
 }
@@ -72,6 +79,39 @@ scenario("a double click or a held key acts once", async (page) => {
   await gone(2);
   await changesNothing(page, (listen) => listen() && page.keyboard.down("u"));
   assert.equal((await stored(page)).length, 2);
+});
+
+scenario("a second move in one column is played, once the reply has been seen", async (page) => {
+  await start(page, { game: "connect4", level: "easy" });
+  const moves = page.locator(".chips .move");
+  await doubleClick(page, empty(page, "d1"), () => moves.nth(1).waitFor(), 400);
+  await moves.nth(3).waitFor();
+  assert.match((await stored(page))[2], /^d/);
+});
+
+scenario("the first click on Start game counts after an error is fixed", async (page) => {
+  await control(page, "combobox", "Game").selectOption("Other…");
+  await control(page, "textbox", "Board").fill("5 by 5");
+  await page.keyboard.press("Tab");
+  await see(page, "Give the board as two to four sides");
+  await control(page, "textbox", "Board").fill("4x3");
+  await control(page, "button", "Start game").click({ delay: 100 });
+  await see(page, "Your move");
+});
+
+scenario("starting again after a lost answer starts no second game", async (page) => {
+  await spoil(page, "games", unanswered);
+  await play(page, "a1");
+  await press(page, "Try again");
+  await cell(page, "b2, O, last move");
+  assert.equal(await gameCount(page), 1);
+  await press(page, "Resign");
+  await spoil(page, "games", unanswered);
+  await press(page, "Play again");
+  await see(page, "The server does not answer");
+  await press(page, "Play again");
+  await see(page, "Your move");
+  assert.equal(await gameCount(page), 2);
 });
 
 scenario("one press starts one game, which can be resigned and deleted", async (page) => {
@@ -180,6 +220,51 @@ scenario("a blunder is shown on the board with its lines and its refutation", as
   await cell(page, "a3, O, last move, in the completed line");
 });
 
+scenario("the grades are explained", async (page) => {
+  await start(page);
+  for (const name of ["a1", "b1", "a2"]) await exchange(page, name);
+  await see(page, "The first blunder");
+  await page.getByText("What the grades mean").click();
+  await see(page, "It turns a win into a draw or a loss");
+  const explained = await page.getByRole("term").allTextContents();
+  const given = await page.locator(".review .tag").allTextContents();
+  assert.ok(given.length === 6 && given.every((grade) => explained.includes(grade)));
+});
+
+scenario(
+  "Show why draws a line for a win given up, and where the review found none",
+  async (page) => {
+    // X wins 4x3, but b1 lets O hold.
+    await start(page, { board: "4x3", move: "a2" });
+    await press(page, "Resign");
+    await see(page, "The first blunder was your a2");
+    const showWhy = async () => {
+      await press(page, "Show why, for move 1");
+      await page.getByRole("button", { name: "empty, step 1 by O" }).waitFor();
+    };
+    await showWhy();
+
+    await page.route("**/review", async (route) => {
+      const json = await (await route.fetch()).json();
+      json.moves[0].refutation = json.moves[0].reason.lines = [];
+      await route.fulfill({ json });
+    });
+    await page.reload();
+    await showWhy();
+    await see(page, "The numbers show how the game went on.");
+  },
+);
+
+scenario("what was proven in play is proven in a review that has no time", async (page) => {
+  await page.route("**/review", (route) =>
+    route.continue(route.request().method() === "POST" ? { postData: { time_limit: 0 } } : {}),
+  );
+  await start(page);
+  for (const name of ["a1", "b1", "a2"]) await exchange(page, name);
+  await see(page, /blunder was your a2/);
+  assert.match(await page.locator(".review li").nth(1).textContent(), /b2Draw(Sound|Best)/);
+});
+
 scenario(
   "an unsolved game shows a missed win, and claims no first blunder",
   async (page) => {
@@ -204,7 +289,7 @@ scenario(
     await see(page, "Neither side blundered.");
     const row = page.locator(".review li");
     const graded = await row.textContent();
-    assert.match(graded, /X wins within \d+ moves.*Sound/);
+    assert.match(graded, /X wins.*Sound/);
     await row.getByRole("link").click();
     await see(page, /No result is proven|Perfect play/);
     await changesNothing(page, async (listen) => {

@@ -1,7 +1,7 @@
 // What the board looks like, by computed colours and measured boxes.
 
 import assert from "node:assert/strict";
-import { cell, scenario, visit } from "./steps.js";
+import { PHONE, SIDEWAYS, call, cell, control, empty, scenario, see, visit } from "./steps.js";
 
 /** The contrast of each stone in a completed line with its cell, as WCAG defines it. */
 const contrasts = (page) =>
@@ -52,3 +52,50 @@ scenario(
     await assertStonesShow(page, 5);
   },
 );
+
+const overlap = (a, b) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+for (const [device, options] of Object.entries({ laptop: {}, phone: PHONE })) {
+  scenario(
+    `on a ${device}, gomoku's values can be read and cover no coordinate`,
+    async (page) => {
+      await visit(page, "explore?board=15x15&k=5&after=h8+g8+i8+a1+j8+a15+k8");
+      await cell(page, "b1, empty, Loss in 2");
+      const sizes = await page
+        .locator(".value :is(b, small), .ruler span")
+        .filter({ visible: true })
+        .evaluateAll((all) => all.map((text) => parseFloat(getComputedStyle(text).fontSize)));
+      assert.ok(sizes.length > 200 && Math.min(...sizes) >= 10, `${Math.min(...sizes)} px`);
+
+      const grid = await control(page, "grid", "Board").boundingBox();
+      const { x, y, width, height } = await empty(page, "o14").boundingBox();
+      const label = (text) => page.locator(".ruler").getByText(text, { exact: true }).boundingBox();
+      const [column, row] = [await label("o"), await label("14")];
+      assert.ok(!overlap(column, grid) && overlap(column, { x, width, y: 0, height: 1e4 }));
+      assert.ok(!overlap(row, grid) && overlap(row, { y, height, x: 0, width: 1e4 }));
+    },
+    { ...options, seconds: 1 },
+  );
+}
+
+for (const [way, options] of Object.entries({ upright: PHONE, sideways: SIDEWAYS })) {
+  scenario(
+    `with the phone ${way}, the button that confirms a tap covers no cell`,
+    async (page) => {
+      await call(page, "games", { game: "gomoku", level: "easy" });
+      await visit(page, "play/1");
+      await see(page, "Your move");
+      const grid = () => control(page, "grid", "Board").boundingBox();
+      const { x, width } = await grid();
+      for (const name of ["g7", "a1", "o15"]) {
+        await empty(page, name).tap();
+        const button = await control(page, "button", `Play ${name}`).boundingBox();
+        assert.ok(!overlap(button, await grid()), name);
+        assert.ok(button.y >= 0 && button.y < options.viewport.height, `${name}: at ${button.y}`);
+        assert.deepEqual([(await grid()).x, (await grid()).width], [x, width]);
+      }
+    },
+    options,
+  );
+}

@@ -6,6 +6,7 @@ import { after, before, test } from "node:test";
 import { Server, launchBrowser } from "./harness.js";
 
 export const PHONE = { viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 667, height: 375 } };
 
 let browser;
 before(async () => (browser = await launchBrowser()));

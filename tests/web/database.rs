@@ -69,7 +69,12 @@ fn version_1_is_migrated_whole_with_its_games_in_the_order_played() {
     let rows = || {
         let db = Connection::open(&path).unwrap();
         let games = "id, player, board, k, rules, side, level, seed, outcome, revision, started, updated FROM games";
-        ["* FROM players", games, "* FROM moves"].map(|what| {
+        [
+            "* FROM players",
+            games,
+            "game, ply, cell, proven FROM moves",
+        ]
+        .map(|what| {
             let mut query = db.prepare(&format!("SELECT {what}")).unwrap();
             let columns = 0..query.column_count();
             let values = |row: &rusqlite::Row| columns.clone().map(|i| row.get(i)).collect();
@@ -99,6 +104,18 @@ fn version_2_opens() {
     assert_eq!(client.get("/api/games/5")["resigned"], true);
     assert_eq!(client.get("/api/games/1")["position"], "xox/ox./x.o");
     assert_eq!(client.get("/api/players/1")["record"]["lost"], 2);
+}
+
+#[test]
+fn version_3_opens() {
+    let (path, _folder) = copy(include_bytes!("../samples/games-v3.db"));
+    let server = Server::start(&path, &["--time-limit", "0"]);
+    let client = server.client();
+    assert_eq!(client.get("/api/games/1")["position"], "xxo/xo./o..");
+    let review = client.ok("POST /api/games/1/review", Value::Null);
+    assert_eq!(review["moves"][1]["result"], "draw");
+    let again = client.send("POST /api/games", &[("Idempotency-Key", "sample")], "");
+    assert!(again.unwrap().body().starts_with(r#"{"id":1,"#));
 }
 
 #[test]
@@ -138,7 +155,7 @@ fn an_unusable_file_is_refused_and_left_untouched() {
         fs::write(path, bytes).unwrap();
     }
     let spoilers: [(Spoil, &str); 8] = [
-        (|p| alter(p, "PRAGMA user_version = 3"), "newer linesum"),
+        (|p| alter(p, "PRAGMA user_version = 4"), "newer linesum"),
         (|p| alter(p, "PRAGMA application_id = 0"), "not a linesum"),
         (|p| alter(p, "DROP TABLE moves"), "damaged"),
         (
@@ -169,7 +186,7 @@ fn an_unusable_file_is_refused_and_left_untouched() {
 
 /// As a newer release would, if it were killed after upgrading the file.
 fn leave_newer_version_in_the_log(path: &Path) {
-    leave_in_the_log(path, "PRAGMA user_version = 3");
+    leave_in_the_log(path, "PRAGMA user_version = 4");
 }
 
 /// Commits to a write-ahead log, and leaves it as a killed server would.

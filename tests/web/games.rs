@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::server::playable;
 use crate::{Server, assert_refused, column, finish, fresh};
 
 #[test]
@@ -262,4 +263,74 @@ fn a_review_is_kept_and_a_shorter_one_proves_no_less() {
     assert_eq!(full["moves"][4]["reason"]["kind"], "unblocked-threat");
     assert_eq!(review(0), full);
     assert_eq!(client.get("/api/games/1/review"), full);
+}
+
+#[test]
+fn a_request_that_is_sent_again_starts_no_second_game() {
+    let (client, _server, _folder) = fresh(&[]);
+    let start = |key| {
+        let answer = client.send(
+            "POST /api/games",
+            &[("Idempotency-Key", key)],
+            r#"{"move": "a1"}"#,
+        );
+        answer.unwrap().into_body()
+    };
+    assert_eq!(start("first"), start("first"));
+    assert_ne!(start("first"), start("second"));
+    assert_eq!(
+        column(&client.get("/api/games")["games"], "id"),
+        json!([2, 1])
+    );
+}
+
+#[test]
+fn what_play_has_proven_stays_in_a_review_with_no_time_and_agrees_with_a_full_one() {
+    let (client, server, folder) = fresh(&[]);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut ids = Vec::new();
+    for (board, side, rules) in [
+        ("3x3", "x", json!([])),
+        ("3x3", "o", json!(["misere"])),
+        ("4x3", "x", json!([])),
+        ("4x3", "o", json!(["gravity"])),
+    ] {
+        for _ in 0..5 {
+            let wanted = json!({"board": board, "k": 3, "side": side, "rules": rules});
+            let mut game = client.ok("POST /api/games", wanted);
+            while game["over"] == false {
+                game = match game["turn"] == side {
+                    true => client.act(&game, "move", rng.choice(playable(&game))),
+                    false => client.act(&game, "reply", ()),
+                };
+            }
+            ids.push(game["id"].clone());
+        }
+    }
+    drop(server);
+    let server = Server::start(&folder.path().join("games.db"), &[]);
+    let (client, mut blunders) = (server.client(), 0);
+    for id in ids {
+        let route = format!("POST /api/games/{id}/review");
+        let [hasty, full] =
+            [0, 60].map(|seconds| client.ok(&route, json!({"time_limit": seconds})));
+        let [hasty, full] = [&hasty, &full].map(|review| review["moves"].as_array().unwrap());
+        for (ply, (hasty, full)) in hasty.iter().zip(full).enumerate() {
+            assert_eq!(hasty["result"], full["result"], "{hasty} {full}");
+            assert!(hasty["plies"].is_null() || hasty["plies"] == full["plies"]);
+            let bound = hasty["plies_at_most"].as_u64();
+            assert!(
+                bound.is_none() || bound >= full["plies"].as_u64(),
+                "{hasty} {full}"
+            );
+            if ply > 0 {
+                let is_blunder = full["grade"] == "blunder";
+                assert_eq!(hasty["grade"] == "blunder", is_blunder, "{hasty} {full}");
+                assert_eq!(hasty["reason"].is_object(), is_blunder, "{hasty}");
+                assert!(hasty["grade"] != "unknown" || hasty["keeps_result"] == true);
+                blunders += usize::from(is_blunder);
+            }
+        }
+    }
+    assert!(blunders > 0);
 }

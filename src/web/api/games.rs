@@ -4,7 +4,7 @@
 //! at once however long the reply takes, and a game cut off between the two just asks again.
 
 use axum::Json;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use linesum::{Cell, Level, NamedMove, Names, Reply, RowsFrom, Setup, Side, Value};
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::drawing::Drawing;
 use super::extract::{Body, Id, Query};
 use super::positions::time_limit;
+use super::proven::with_proofs_from_play;
 use super::{State, answer};
 use crate::web::database::games::{self, Filter, Page, SavedGame, Summary};
 use crate::web::failure::{Failure, Result};
@@ -77,14 +78,27 @@ pub async fn show(app: State, Id(id): Id, Query(naming): Query<Naming>) -> Resul
 }
 
 /// A first move is stored with the game, so that one that fails leaves no empty game behind.
-pub async fn start(app: State, mut body: Body) -> Result<(StatusCode, Response)> {
+pub async fn start(
+    app: State,
+    headers: HeaderMap,
+    mut body: Body,
+) -> Result<(StatusCode, Response)> {
+    let once = headers.get("idempotency-key").filter(|key| !key.is_empty());
+    let once = once.map(|key| String::from_utf8_lossy(key.as_bytes()).into_owned());
     let (first_move, coordinates) = (body.take("move")?, body.coordinates()?);
-    let player = body.optional("player")?;
+    let player = body.take("player")?;
     let side = body.parsed("side")?.unwrap_or(Side::X);
     let level = body.parsed("level")?.unwrap_or_default();
+    // What is left names the game. There `side` would be the side to move.
+    for key in ["side", "level"] {
+        body.take::<String>(key)?;
+    }
     let game = body.game().await?;
     let game = app.database.write(move |db| {
-        let game = games::add(db, player, &game, side, level)?;
+        if let Some(started) = games::started_with(db, once.as_deref())? {
+            return Ok(started);
+        }
+        let game = games::add(db, player, &game, side, level, once.as_deref())?;
         match first_move {
             Some(written) => game.play(db, read_move(&game, &written, coordinates)?, None),
             None => Ok(game),
@@ -114,10 +128,10 @@ pub async fn reply(app: State, Id(id): Id, body: Body) -> Result<Response> {
     let game = current(&app, id, revision).await?;
     check_turn(&game, !game.side)?;
     let reply = choose(&app, &game, game.level).await?;
-    let proven = (game.level == Level::Perfect).then_some(reply.proven);
+    let perfect = (game.level == Level::Perfect).then_some(reply);
     // The database was free during the search, so the game is checked again.
     let game = (app.database)
-        .write(move |db| games::find_current(db, id, revision)?.play(db, reply.cell, proven));
+        .write(move |db| games::find_current(db, id, revision)?.play(db, reply.cell, perfect));
     answer_game(game.await?, rows_from).await
 }
 
@@ -168,15 +182,19 @@ pub async fn hint(app: State, Id(id): Id, body: Body) -> Result<Response> {
 
 pub async fn review(app: State, Id(id): Id, body: Body) -> Result<Response> {
     let (limit, rows_from) = (time_limit(&app, &body)?, body.rows_from()?);
-    let record = find(&app, id).await?.record;
-    let review = app.reviews.deepen(&app.searches, &record, limit).await?;
-    Ok(Json(review.json(rows_from)).into_response())
+    let game = find(&app, id).await?;
+    let review = app
+        .reviews
+        .deepen(&app.searches, &game.record, limit)
+        .await?;
+    Ok(Json(with_proofs_from_play(&review, &game, rows_from)).into_response())
 }
 
 pub async fn kept_review(app: State, Id(id): Id, Query(naming): Query<Naming>) -> Result<Response> {
-    let review = app.reviews.kept(&find(&app, id).await?.record);
+    let game = find(&app, id).await?;
+    let review = app.reviews.kept(&game.record);
     let review = review.ok_or_else(|| Failure::missing("review of game", id))?;
-    Ok(Json(review.json(naming.rows_from)).into_response())
+    Ok(Json(with_proofs_from_play(&review, &game, naming.rows_from)).into_response())
 }
 
 async fn find(app: &State, id: i64) -> Result<SavedGame> {

@@ -6,6 +6,7 @@ mod games;
 mod paste;
 mod players;
 mod positions;
+mod proven;
 
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@
 //! two tabs that change one game only the first succeeds.
 
 use anyhow::Context;
-use linesum::{Cell, Game, Level, Outcome, Record, Rules, Setup, Side};
+use linesum::{Cell, Game, Level, Outcome, Record, Reply, Rules, Setup, Side, Value};
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,23 @@ pub struct SavedGame {
     pub record: Record,
     /// For each move, whether it was proven, if the perfect level chose it.
     pub proven: Vec<Option<bool>>,
+    /// For each move, its value, if the perfect level proved one.
+    pub values: Vec<Option<ProvenValue>>,
+}
+
+/// The keys of a [`linesum::Value`] whose result is known.
+#[derive(Clone, Serialize)]
+pub struct ProvenValue {
+    pub result: String,
+    pub plies: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies_at_most: Option<u16>,
+}
+
+struct StoredMove {
+    cell: u16,
+    proven: Option<bool>,
+    value: Option<ProvenValue>,
 }
 
 /// Which games to list.
@@ -146,16 +163,25 @@ pub fn add(
     game: &Game,
     side: Side,
     level: Level,
+    idempotency_key: Option<&str>,
 ) -> Result<SavedGame> {
     player.map_or(Ok(()), |id| players::check_exists(db, id))?;
     let mut insert = db.prepare_cached(&format!(
-        "INSERT INTO games (player, board, k, rules, side, level, recency)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, {MOST_RECENT})"
+        "INSERT INTO games (player, board, k, rules, side, level, idempotency_key, recency)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, {MOST_RECENT})"
     ))?;
     let (board, rules) = (game.shape().to_string(), game.rules().names().join(" "));
     let side = side.to_string().to_lowercase();
-    let id = insert.insert((player, board, game.k() as i64, rules, side, level.name()))?;
+    let (k, level) = (game.k() as i64, level.name());
+    let id = insert.insert((player, board, k, rules, side, level, idempotency_key))?;
     find(db, id)
+}
+
+/// The game that a request with this key has started, if one has.
+pub fn started_with(db: &Connection, idempotency_key: Option<&str>) -> Result<Option<SavedGame>> {
+    let mut query = db.prepare_cached("SELECT id FROM games WHERE idempotency_key = ?1")?;
+    let id = query.query_row([idempotency_key], |row| row.get(0));
+    id.optional()?.map(|id| find(db, id)).transpose()
 }
 
 /// Its moves go too. A damaged game can be removed like any other.
@@ -170,9 +196,10 @@ pub fn find(db: &Connection, id: i64) -> Result<SavedGame> {
     let mut query = db.prepare_cached(&format!("{SELECT} WHERE games.id = ?1"))?;
     let summary = query.query_row([id], summary).optional()?;
     let summary = summary.ok_or_else(|| Failure::missing("game", id))?;
-    let mut query =
-        db.prepare_cached("SELECT cell, proven FROM moves WHERE game = ?1 ORDER BY ply")?;
-    let moves = query.query_map([id], |row| row.try_into())?;
+    let mut query = db.prepare_cached(
+        "SELECT cell, proven, result, plies, plies_at_most FROM moves WHERE game = ?1 ORDER BY ply",
+    )?;
+    let moves = query.query_map([id], stored_move)?;
     replay(summary, &moves.collect::<rusqlite::Result<Vec<_>>>()?)
         .map_err(|error| Failure::internal(format_args!("game {id} is damaged: {error}")))
 }
@@ -192,21 +219,36 @@ pub fn find_current(db: &Connection, id: i64, revision: u32) -> Result<SavedGame
     }
 }
 
-fn replay(summary: Summary, moves: &[(u16, Option<bool>)]) -> anyhow::Result<SavedGame> {
+fn stored_move(row: &Row) -> rusqlite::Result<StoredMove> {
+    let (cell, proven, result, plies, plies_at_most) = row.try_into()?;
+    let value = Option::map(result, |result| ProvenValue {
+        result,
+        plies,
+        plies_at_most,
+    });
+    Ok(StoredMove {
+        cell,
+        proven,
+        value,
+    })
+}
+
+fn replay(summary: Summary, moves: &[StoredMove]) -> anyhow::Result<SavedGame> {
     let mut setup = Setup::default();
     setup.shape = Some(summary.board.parse()?);
     setup.k = Some(summary.k.into());
     setup.rules = Rules::from_names(&summary.rules)?;
     let mut record = Record::new(setup.empty()?);
-    for &(index, _) in moves {
-        let cell = record.start().game().shape().cell(index.into());
+    for stored in moves {
+        let cell = record.start().game().shape().cell(stored.cell.into());
         record.play(cell.context("a move is off the board")?)?;
     }
     Ok(SavedGame {
         side: summary.side.parse()?,
         level: summary.level.parse()?,
         record,
-        proven: moves.iter().map(|&(_, proven)| proven).collect(),
+        proven: moves.iter().map(|stored| stored.proven).collect(),
+        values: moves.iter().map(|stored| stored.value.clone()).collect(),
         summary,
     })
 }
@@ -217,12 +259,28 @@ impl SavedGame {
         self.summary.seed.cast_unsigned()
     }
 
-    /// Stores a move. The game must have been found in the same transaction.
-    pub fn play(&self, db: &Connection, cell: Cell, proven: Option<bool>) -> Result<SavedGame> {
+    /// Stores a move, with the reply of the perfect level if it is one. The game must have been
+    /// found in the same transaction.
+    pub fn play(&self, db: &Connection, cell: Cell, reply: Option<Reply>) -> Result<SavedGame> {
         let position = self.record.position().after(cell)?;
-        let sql = "INSERT INTO moves (game, ply, cell, proven) VALUES (?1, ?2, ?3, ?4)";
-        let ply = self.summary.moves_played + 1;
-        (db.prepare_cached(sql)?).execute((self.summary.id, ply, cell.index() as i64, proven))?;
+        let value = reply.map(|reply| reply.value);
+        let mut insert = db.prepare_cached(
+            "INSERT INTO moves (game, ply, cell, proven, result, plies, plies_at_most)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+        )?;
+        let plies = value.and_then(Value::plies);
+        let bound = value
+            .and_then(Value::plies_at_most)
+            .filter(|_| plies.is_none());
+        insert.execute((
+            self.summary.id,
+            self.summary.moves_played + 1,
+            cell.index() as i64,
+            reply.map(|reply| reply.proven),
+            value.and_then(Value::result).map(Outcome::name),
+            plies.map(|plies| plies as i64),
+            bound.map(|plies| plies as i64),
+        ))?;
         self.revise(db, position.outcome())
     }
 

@@ -11,7 +11,11 @@ use crate::web::private;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"LSUM");
 /// The step from each version to the next. A file's version is how many it has been through.
 /// Released steps never change: add another, and a sample under `tests/samples`.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql"), include_str!("version-2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("schema.sql"),
+    include_str!("version-2.sql"),
+    include_str!("version-3.sql"),
+];
 const ADVICE: &str = "It has not been changed; move it away or name another with --database";
 
 pub fn open(path: &Path) -> Result<Connection> {

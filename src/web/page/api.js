@@ -29,8 +29,9 @@ import { authorization } from "./access.js";
  * @typedef {Summary & Drawing & {moves: Played[]}} Game
  * @typedef {{kind: string, lines: number[][], text: string}} Reason
  * @typedef {Move & Value & {proven: boolean, reason: Reason | null, continuation: Move[]}} Hint
- * @typedef {Move & Value & {side: Side, best: Move[], grade: string, keeps_result?: boolean,
- *   reason?: Reason, refutation?: Move[]}} Graded
+ * @typedef {Move & Value & {side: Side, best: Move[],
+ *   grade: "best" | "inexact" | "blunder" | "unknown",
+ *   keeps_result?: boolean, reason?: Reason, refutation?: Move[]}} Graded
  * @typedef {{first_blunder: number | null, moves: Graded[]}} Review
  * @typedef {{total: number, by_result: Record<Outcome, number>}} Positions
  * @typedef {{positions: Positions, positions_up_to_symmetry: Positions,
@@ -61,10 +62,11 @@ export const isRefusal = (error, status) => error instanceof Refusal && error.st
  * @param {string} path
  * @param {object} [body]
  * @param {AbortSignal} [signal] Aborting also stops the server's search.
+ * @param {Record<string, string>} [more] Headers.
  * @returns {Promise<any>}
  */
-async function call(method, path, body, signal) {
-  const headers = { "Content-Type": "application/json", ...authorization() };
+async function call(method, path, body, signal, more) {
+  const headers = { "Content-Type": "application/json", ...authorization(), ...more };
   const request = { method, headers, body: JSON.stringify(body), signal };
   const lost = () => {
     signal?.throwIfAborted();
@@ -85,11 +87,11 @@ export const board = (setup, signal) => call("POST", "board", setup, signal);
 export const read = (paste, signal) => call("POST", "read", paste, signal);
 
 /**
- * @type {(question: Setup & {time_limit: number, distance?: string}, signal: AbortSignal) =>
- *   Promise<Solution>}
+ * Without `all_moves` the answer has no `moves`.
+ * @type {(question: Setup & {time_limit: number, distance?: string, all_moves?: boolean},
+ *   signal: AbortSignal) => Promise<Solution>}
  */
-export const solve = (question, signal) =>
-  call("POST", "solve", { ...question, all_moves: true }, signal);
+export const solve = (question, signal) => call("POST", "solve", question, signal);
 
 /** @type {(kind: Kind, signal: AbortSignal) => Promise<Stats>} */
 export const stats = (kind, signal) => call("POST", "stats", kind, signal);
@@ -114,10 +116,19 @@ export const games = (filter, signal) =>
   call("GET", `games?${new URLSearchParams(filter)}`, undefined, signal);
 
 /**
- * @type {(game: Kind & {player: number | null, side: string, level: string, move?: number}) =>
+ * A function that starts a game. Asked for the same game again, as after a lost answer, it gets
+ * the one that the first request started.
+ * @returns {(game: Kind & {player: number | null, side: string, level: string, move?: number}) =>
  *   Promise<Game>}
  */
-export const startGame = (game) => call("POST", "games", game);
+export function gameStarter() {
+  let last = { wanted: "", key: "" };
+  return (game) => {
+    const wanted = JSON.stringify(game);
+    if (wanted !== last.wanted) last = { wanted, key: crypto.randomUUID() };
+    return call("POST", "games", game, undefined, { "Idempotency-Key": last.key });
+  };
+}
 
 /** A game that is already gone counts as removed. @type {(id: number) => Promise<unknown>} */
 export const removeGame = (id) => call("DELETE", `games/${id}`).catch(ignoreMissing);

@@ -5,7 +5,7 @@
 import { box, button, element, fill } from "./dom.js";
 import { drawStrokes } from "./strokes.js";
 import { Sums } from "./sums.js";
-import { fate, valueText } from "./words.js";
+import { boundOf, emptyCount, fate, valueText } from "./words.js";
 
 /**
  * @typedef {object} Marks What to show beside the stones.
@@ -19,9 +19,11 @@ import { fate, valueText } from "./words.js";
  * @property {boolean} [editing] Every cell can be picked.
  */
 
-const CELL_PIXELS = { least: 16, tappable: 40, roomy: 46, most: 132 };
+const CELL_PIXELS = { least: 15, twoLines: 28, tappable: 40, roomy: 46, most: 132 };
 const LAYER_GAP = 20;
 const LAYER_CAPTION = 22;
+/** Small cells have no room for their names, so a ruler names the rows and the columns. */
+const RULER = 16;
 /** The height of the page's header and a view's heading. */
 const HEADROOM = 215;
 
@@ -81,6 +83,7 @@ export class BoardView {
     const stakes = new Set(marks.stakes?.flat());
     const steps = new Map(marks.win?.map(({ cell }, ply) => [cell, stepStone(ply, board.turn)]));
     this.element.dataset.turn = marks.editing ? "" : board.turn;
+    const empty = emptyCount(board);
     board.cells.forEach((cell, index) => {
       const value = values.get(index);
       const flags = {
@@ -89,11 +92,11 @@ export class BoardView {
         lined: lined.has(index),
         stake: stakes.has(index),
       };
-      const [button, label] = [this.#buttons[index], value && valueLabel(value, board)];
+      const [button, label] = [this.#buttons[index], value && valueLabel(value, board.turn, empty)];
       button.ariaDisabled = String(this.#targets[index] === undefined);
       const worth = value?.result === "unknown" ? "unknown" : label?.textContent;
       button.ariaLabel = describe(cell, flags, steps.get(index)?.title ?? worth);
-      button.title = value ? `${cell.name}: ${valueText(value)}` : "";
+      button.title = value ? `${cell.name}: ${valueText(value, empty)}` : "";
       button.dataset.stone = cell.stone ?? "";
       button.dataset.fate = value ? fate(value.result, board.turn) : "";
       for (const [flag, on] of Object.entries(flags)) button.classList.toggle(flag, on);
@@ -140,7 +143,8 @@ export class BoardView {
       const frame = box("frame");
       this.#frames.push(frame);
       const grid = element("div", { role: "grid", "aria-label": name }, ...rows);
-      return box("layer", box("framed", grid, frame), suffix && box("caption", name));
+      const framed = box("framed", grid, frame, ...rulers(board.cells, this.#sides));
+      return box("layer", framed, suffix && box("caption", name));
     });
     fill(this.#layers, ...layers);
     this.element.style.setProperty("--width", String(width));
@@ -149,15 +153,12 @@ export class BoardView {
 
   /** @param {Cell} cell @param {number} index */
   #button(cell, index) {
-    const { width, height } = this.#sides;
-    const [, column, row] = cell.name.match(/^([a-z]+)(\d+)/) ?? [];
+    const { column, row } = coordinates(cell);
     return element("button", {
       type: "button",
       class: "cell",
       tabindex: index === 0 ? 0 : -1,
       "data-name": column + row,
-      "data-edge":
-        (index % (width * height) < width ? column : "") + (index % width === 0 ? row : ""),
       pointerdown: (event) => (this.#isTouch = event.pointerType === "touch"),
       // A click that the keyboard makes has no count.
       click: (event) => this.#click(this.#targets[index], this.#isTouch && event.detail > 0),
@@ -226,14 +227,29 @@ export class BoardView {
     );
   }
 
-  /** Arranges the layers in whichever way gives the largest cells. */
   #fit() {
+    const isDense = this.#arrange(0).cell < CELL_PIXELS.roomy;
+    const ruler = isDense ? RULER : 0;
+    const { across, cell, badge } = this.#arrange(ruler);
+    this.#cellPixels = cell;
+    const margins = Object.entries(this.#sums.margins).map(([edge, deep]) => [edge, deep * badge]);
+    const lengths = Object.entries({ cell, badge, ruler, gap: LAYER_GAP });
+    for (const [name, pixels] of [...lengths, ...margins]) {
+      this.element.style.setProperty(`--${name}`, `${pixels}px`);
+    }
+    this.element.style.setProperty("--across", String(across));
+    this.element.classList.toggle("dense", isDense);
+    this.element.classList.toggle("tiny", cell < CELL_PIXELS.twoLines);
+  }
+
+  /** Arranges the layers in whichever way gives the largest cells. @param {number} ruler */
+  #arrange(ruler) {
     const { width, height, depth, fourth } = this.#sides;
-    const [count, room] = [depth * fourth, this.element.clientWidth];
+    const [count, room] = [depth * fourth, this.#layers.clientWidth];
     const badge = count > 1 || room / width < 50 ? 19 : room / width < 100 ? 26 : 34;
     const { top, right, bottom, left } = this.#sums.margins;
-    const beside = LAYER_GAP + badge * (left + right);
-    const under = LAYER_GAP + badge * (top + bottom) + (count > 1 ? LAYER_CAPTION : 0);
+    const beside = LAYER_GAP + ruler + badge * (left + right);
+    const under = LAYER_GAP + ruler + badge * (top + bottom) + (count > 1 ? LAYER_CAPTION : 0);
     const tall = Math.max(innerHeight - HEADROOM, 320);
     const cellFor = (/** @type {number} */ across) => {
       const down = Math.ceil(count / across);
@@ -245,14 +261,7 @@ export class BoardView {
     const keepsAxes = (/** @type {number} */ across) => fourth === 1 || depth % across === 0;
     const options = Array.from({ length: count }, (_, i) => i + 1).filter(keepsAxes);
     const across = options.reduce((best, next) => (cellFor(next) >= cellFor(best) ? next : best));
-    const cell = Math.max(cellFor(across), CELL_PIXELS.least);
-    this.#cellPixels = cell;
-    const margins = Object.entries(this.#sums.margins).map(([edge, deep]) => [edge, deep * badge]);
-    for (const [name, pixels] of [...Object.entries({ cell, badge, gap: LAYER_GAP }), ...margins]) {
-      this.element.style.setProperty(`--${name}`, `${pixels}px`);
-    }
-    this.element.style.setProperty("--across", String(across));
-    this.element.classList.toggle("dense", cell < CELL_PIXELS.roomy);
+    return { across, badge, cell: Math.max(cellFor(across), CELL_PIXELS.least) };
   }
 }
 
@@ -287,8 +296,25 @@ function stepStone(ply, first) {
   return element("span", { class: "step", "data-stone": side, title }, String(ply + 1));
 }
 
-/** @param {Value} value @param {Drawing} board */
-function valueLabel({ result, plies, plies_at_most: bound }, { turn }) {
+/** @param {Cell} cell */
+function coordinates({ name }) {
+  const [, column, row] = name.match(/^([a-z]+)(\d+)/) ?? [];
+  return { column, row };
+}
+
+/** A layer's. @param {Cell[]} cells @param {{width: number, height: number}} sides */
+function rulers(cells, { width, height }) {
+  const rows = chunks(cells.slice(0, width * height).map(coordinates), width);
+  const labels = { across: rows[0].map((at) => at.column), down: rows.map(([at]) => at.row) };
+  return Object.entries(labels).map(([way, texts]) => {
+    const marks = texts.map((text) => element("span", {}, text));
+    return element("div", { class: `ruler ${way}`, "aria-hidden": "true" }, ...marks);
+  });
+}
+
+/** @param {Value} value @param {Side} turn @param {number} empty */
+function valueLabel(value, turn, empty) {
+  const [{ result, plies }, bound] = [value, boundOf(value, empty)];
   const word = { win: "Win", loss: "Loss", draw: "Draw", unknown: "?" }[fate(result, turn)];
   const distance = plies ? String(plies) : bound && `≤${bound}`;
   return element(

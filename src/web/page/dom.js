@@ -15,8 +15,9 @@ import { sentence } from "./words.js";
  * @property {string} id
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Ends with the stay.
- * @property {(handler: (query: URLSearchParams) => unknown) => void} follow
- *   Has the stay go on when the browser moves to another address of the same view.
+ * @property {(handler: (query: URLSearchParams) => Promise<unknown>) => void} follow
+ *   Has the stay go on when the browser moves to another address of the same view. If the handler
+ *   fails, the address is opened afresh.
  */
 
 /**

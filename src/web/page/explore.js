@@ -18,13 +18,13 @@ import {
   latestOnly,
   note,
 } from "./dom.js";
-import { findingsOf, learn, provenPart } from "./findings.js";
+import { extend, findingsOf, learn, provenPart } from "./findings.js";
 import { REPEATS, shortcuts } from "./keys.js";
 import { addAddress, showAddress } from "./links.js";
 import { addressOf, readPlace, setupOf, withStones } from "./places.js";
 import { Search } from "./search.js";
 import { SetupPanel } from "./setup.js";
-import { gameName, outcomeText, ruleText, valueText } from "./words.js";
+import { emptyCount, gameName, outcomeText, ruleText, valueText } from "./words.js";
 
 /** A first look is short. A longer search doubles this at each request, and shows what it finds. */
 const GLANCE_SECONDS = 1.5;
@@ -36,6 +36,8 @@ export async function showExplorer(visit) {
 
 class Explorer {
   #place;
+  /** Where the page is heading while its board is awaited. Quick steps add up from there. */
+  #goal;
   /** @type {Board | undefined} */
   #board;
   /** @type {Findings} */
@@ -44,6 +46,7 @@ class Explorer {
   #awaited;
   #signal;
   #latest;
+  #latestLine;
   #view;
   #setup;
   #problem = new Message();
@@ -54,10 +57,10 @@ class Explorer {
   #remark = note();
   #moves = element("ol", { class: "chips", "aria-label": "Moves played" });
   #first = button("Start", () => this.#step(0));
-  #back = button("Back", () => this.#step(this.#place.at - 1), REPEATS);
+  #back = button("Back", () => this.#step(this.#goal.at - 1), REPEATS);
   #forward = button("Forward", () => this.#play(this.#nextMove()), REPEATS);
   #copy = button("Copy link", () => this.#copyLink());
-  #numbered = element("input", { type: "checkbox", change: () => this.#draw() });
+  #numbered = element("input", { type: "checkbox", change: () => this.#finishLine() });
   #showWin = box("ticks", element("label", {}, this.#numbered, "Draw the win as numbered stones"));
   #search = new Search(
     () => this.#searchLonger(),
@@ -66,9 +69,10 @@ class Explorer {
 
   /** @param {Place} place @param {AbortSignal} signal */
   constructor(place, signal) {
-    this.#place = place;
+    this.#place = this.#goal = place;
     this.#signal = signal;
     this.#latest = latestOnly(signal);
+    this.#latestLine = latestOnly(signal);
     this.#view = new BoardView((cell) => this.#pick(cell), signal, REPEATS);
     this.#setup = new SetupPanel(signal, {
       go: (place, ...notice) => this.#go(place, addAddress, notice),
@@ -103,12 +107,11 @@ class Explorer {
     return this.#findings.solution;
   }
 
-  /** Goes where the browser has. @param {URLSearchParams} query @returns {Promise<void>} */
-  #follow(query) {
+  /** Goes where the browser has. @param {URLSearchParams} query */
+  async #follow(query) {
     const signal = this.#latest();
-    const arrive = async () =>
-      this.#go(await this.#await("board", readPlace(query, signal), signal), showAddress);
-    return this.#problem.guard(arrive, () => this.#follow(query));
+    const place = await this.#await("board", readPlace(query, signal), signal);
+    this.#go(place, showAddress);
   }
 
   /**
@@ -118,8 +121,14 @@ class Explorer {
   #go(place, record = addAddress, notice = []) {
     const signal = this.#latest();
     const travel = async () => {
-      const board = await this.#await("board", api.board(setupOf(place), signal), signal);
-      this.#arrive(place, board, record);
+      this.#goal = place;
+      try {
+        const board = await this.#await("board", api.board(setupOf(place), signal), signal);
+        this.#arrive(place, board, record);
+      } finally {
+        if (!signal.aborted) this.#goal = this.#place;
+        this.#draw();
+      }
       this.#notice.say(...notice);
       await this.#glance(signal);
     };
@@ -128,7 +137,9 @@ class Explorer {
 
   /** @param {Place} place @param {Board} board @param {(link: string) => void} record */
   #arrive(place, board, record) {
-    this.#place = place;
+    this.#place = this.#goal = place;
+    this.#latestLine();
+    this.#notice.say();
     this.#board = place.draft === undefined ? board : withStones(board, place.draft);
     this.#findings = place.draft === undefined ? findingsOf(board) : { seconds: 0 };
     record(addressOf(place));
@@ -161,6 +172,7 @@ class Explorer {
         await this.#await("solution", this.#search.run(this.#findings, signal, solve), signal);
       }
       this.#announce();
+      this.#finishLine();
     };
     return this.#problem.guard(look, () => this.#glance(this.#latest()));
   }
@@ -180,14 +192,38 @@ class Explorer {
       this.#awaited = undefined;
       await this.#search.run(this.#findings, this.#latest(), solveAll);
       this.#announce();
+      this.#finishLine();
     };
     return this.#problem.guard(search, () => this.#searchLonger());
   }
 
   /** @param {{time_limit: number, distance?: string}} effort @param {AbortSignal} signal */
   async #solve(effort, signal) {
-    learn(this.#findings, await api.solve({ ...setupOf(this.#place), ...effort }, signal));
+    const question = { ...setupOf(this.#place), ...effort, all_moves: true };
+    learn(this.#findings, await api.solve(question, signal));
     this.#draw();
+  }
+
+  /** The solution, while its win is being drawn and its line stops short of the end. */
+  get #unfinishedWin() {
+    const solution = this.#solution;
+    const isOpen = this.#numbered.checked && isWin(solution) && solution.cut_short;
+    return isOpen ? solution : undefined;
+  }
+
+  /** Asks for the rest of the win, from where its line stops. @returns {Promise<void>} */
+  async #finishLine() {
+    const [signal, findings, setup] = [this.#latestLine(), this.#findings, setupOf(this.#place)];
+    const finish = async () => {
+      for (let win, seconds = GLANCE_SECONDS; (win = this.#unfinishedWin); this.#draw()) {
+        const after = [...(setup.after ?? []), ...win.continuation.map(({ name }) => name)];
+        const effort = { time_limit: seconds, distance: win.plies ? "exact" : "auto" };
+        const rest = await api.solve({ ...setup, after, ...effort }, signal);
+        if (!extend(findings, win.continuation, rest)) seconds = Math.min(seconds * 2, 1e6);
+      }
+    };
+    this.#draw();
+    if (this.#unfinishedWin) await this.#problem.guard(finish, () => this.#finishLine());
   }
 
   /** @param {number} index */
@@ -207,12 +243,12 @@ class Explorer {
 
   /** @param {number} at */
   #step(at) {
-    return this.#go({ ...this.#place, at });
+    return this.#go({ ...this.#goal, at });
   }
 
   /** Keeps the rest of the line if the move is its next one. @param {string} name */
   #play(name) {
-    const { start, line, at } = this.#place;
+    const { start, line, at } = this.#goal;
     return this.#go({
       start,
       line: line[at] === name ? line : [...line.slice(0, at), name],
@@ -222,7 +258,8 @@ class Explorer {
 
   /** The line's next move or, at its end, the best one. */
   #nextMove() {
-    return this.#place.line[this.#place.at] ?? this.#solution?.best?.name;
+    const best = this.#goal === this.#place ? this.#solution?.best : undefined;
+    return this.#goal.line[this.#goal.at] ?? best?.name ?? "";
   }
 
   #copyLink() {
@@ -241,7 +278,7 @@ class Explorer {
     const [board, solution, { line, at, draft }] = [this.#board, this.#solution, this.#place];
     if (!board) return;
     const editing = draft !== undefined;
-    const win = solution && ["x", "o"].includes(solution.result) ? solution.continuation : [];
+    const win = isWin(solution) ? solution.continuation : [];
     const labels = this.#numbered.checked && win.length > 0 ? { win } : { values: solution?.moves };
     const locked = this.#awaited === "board";
     this.#view.show(board, { editing, locked, last: line[at - 1], sums: !editing, ...labels });
@@ -251,12 +288,12 @@ class Explorer {
     fill(this.#status, editing ? "Placing stones" : statusOf(board, solution, this.#awaited));
     this.#status.dataset.stone = board.outcome ?? solution?.result ?? "";
     const howTo = "Pick a cell to turn it to X, O or empty. Show then solves the position.";
-    fill(this.#remark, editing ? howTo : remarkOn(board, solution));
-    enable(this.#first, at > 0);
-    enable(this.#back, at > 0);
+    fill(this.#remark, editing ? howTo : remarkOn(board, solution, Boolean(this.#unfinishedWin)));
+    enable(this.#first, this.#goal.at > 0);
+    enable(this.#back, this.#goal.at > 0);
     enable(this.#forward, Boolean(this.#nextMove()));
     this.#copy.hidden = editing;
-    this.#showWin.hidden = win.length === 0;
+    this.#showWin.hidden = !isWin(solution) || board.over;
     this.#search.draw();
     this.#drawMoves();
   }
@@ -274,20 +311,23 @@ class Explorer {
   }
 }
 
+/** @param {Solution} [solution] @returns {solution is Solution & {result: "x" | "o"}} */
+const isWin = (solution) => solution?.result === "x" || solution?.result === "o";
+
 /** @param {Board} board @param {Solution | undefined} solution @param {string} [awaited] */
-function statusOf({ outcome }, solution, awaited) {
-  if (outcome) return outcomeText(outcome);
-  if (solution) return valueText(solution);
+function statusOf(board, solution, awaited) {
+  if (board.outcome) return outcomeText(board.outcome);
+  if (solution) return valueText(solution, emptyCount(board));
   return awaited ? "Solving…" : "Not solved";
 }
 
-/** @param {Board} board @param {Solution} [solution] */
-function remarkOn({ over, turn }, solution) {
+/** @param {Board} board @param {Solution | undefined} solution @param {boolean} goesOn */
+function remarkOn({ over, turn }, solution, goesOn) {
   if (over) return "The game is over.";
   const mover = `${turn.toUpperCase()} to move.`;
   if (!solution) return mover;
   if (solution.result === "unknown") return `${mover} No result is proven yet.`;
   const line = solution.continuation.map(({ name }) => name).join(" ");
-  const rest = solution.cut_short ? " … (cut short)" : "";
+  const rest = solution.cut_short ? ` … (${goesOn ? "searching for the rest" : "cut short"})` : "";
   return line ? `${mover} Perfect play: ${line}${rest}` : mover;
 }

@@ -1,13 +1,36 @@
-// What has been proven about the positions that this tab has shown. It only ever grows.
+// What has been proven about the positions that this tab has shown. It only ever grows, and
+// outlasts a reload.
 
-/** @import {Board, Solution, Value} from "./api.js" */
+/** @import {Board, Move, Solution, Value} from "./api.js" */
 
 /** @typedef {{solution?: Solution, seconds: number}} Findings */
 
 const MOST_KEPT = 500;
 
 /** The one shown longest ago comes first. @type {Map<string, Findings>} */
-const kept = new Map();
+const kept = restore();
+addEventListener("pagehide", store);
+// A tab in the background may be discarded with no further event.
+document.addEventListener("visibilitychange", store);
+
+function restore() {
+  try {
+    return new Map(JSON.parse(sessionStorage.getItem("findings") ?? "[]"));
+  } catch {
+    return new Map();
+  }
+}
+
+/** Stores as many of the latest as fit. */
+function store() {
+  for (let count = kept.size; count > 0; count >>= 1) {
+    try {
+      return sessionStorage.setItem("findings", JSON.stringify([...kept].slice(-count)));
+    } catch {
+      continue;
+    }
+  }
+}
 
 /** @param {Board} board @returns {Findings} */
 export function findingsOf({ k, rules, position, turn, rows_from }) {
@@ -26,6 +49,20 @@ export function learn(findings, solution) {
   const moves = solution.moves.map((move) => sharper(move, earlier.get(move.cell) ?? move));
   const longer = solution.continuation.length >= known.continuation.length;
   findings.solution = { ...(longer ? sharper(solution, known) : sharper(known, solution)), moves };
+}
+
+/**
+ * Lengthens the line of perfect play by the solution of the position at its end.
+ * @param {Findings} findings @param {Move[]} line @param {Solution} rest
+ * @returns {boolean} Whether it grew.
+ */
+export function extend(findings, line, { continuation, cut_short, plies }) {
+  const known = findings.solution;
+  if (known?.continuation !== line || continuation.length === 0) return false;
+  // Where the distance is known, a slower win is not perfect play.
+  if (known.plies && plies !== known.plies - line.length) return false;
+  findings.solution = { ...known, continuation: [...line, ...continuation], cut_short };
+  return true;
 }
 
 /** How much of a solution is proven, or nothing if all of it is. @param {Solution} solution */

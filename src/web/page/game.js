@@ -6,9 +6,9 @@
 import * as api from "./api.js";
 import { BoardView } from "./board.js";
 import { Message, announce, box, button, element, enable, fill, latestOnly, note } from "./dom.js";
-import { shortcuts } from "./keys.js";
+import { REPEATS_SLOWLY, shortcuts } from "./keys.js";
 import { ReviewPanel, exploreLink } from "./review.js";
-import { LEVELS, fate, gameName, kindOf, ruleText, valueText } from "./words.js";
+import { LEVELS, emptyCount, fate, gameName, kindOf, ruleText, valueText } from "./words.js";
 
 /**
  * @typedef {"move" | "retreat" | "reply" | "hint"} Errand A retreat is an undo or a resignation.
@@ -34,6 +34,7 @@ class GameView {
   #errand;
   /** Ends when the player's last move is stored, or has failed. */
   #moved = Promise.resolve();
+  #startGame = api.gameStarter();
   #problem = new Message();
   #notice = new Message("notice");
   #caption = note();
@@ -55,7 +56,7 @@ class GameView {
     this.#game = game;
     this.#signal = signal;
     this.#latest = latestOnly(signal);
-    this.#board = new BoardView((cell) => this.#play(cell), signal);
+    this.#board = new BoardView((cell) => this.#play(cell), signal, REPEATS_SLOWLY);
     this.#review = new ReviewPanel(signal, (moment) => this.#showMoment(moment));
   }
 
@@ -191,7 +192,7 @@ class GameView {
     const start = async () => {
       enable(this.#rematch, false);
       const wanted = { ...kindOf(this.#game), player: player?.id ?? null, side, level };
-      const next = await api.startGame(wanted).catch((error) => {
+      const next = await this.#startGame(wanted).catch((error) => {
         enable(this.#rematch, true);
         throw error;
       });
@@ -218,7 +219,7 @@ class GameView {
     fill(this.#caption, ...(moment ? [moment.text, " ", this.#toEnd] : introduction(game)));
     fill(this.#status, statusText(game, errand));
     this.#status.dataset.stone = game.outcome ?? game.turn;
-    const remark = hint ? hintText(hint) : lastMoveText(game);
+    const remark = hint ? hintText(hint, game) : lastMoveText(game);
     fill(this.#remark, errand === "hint" ? "Looking for a good move…" : remark);
     const hasMoved = errand === "move" || game.moves.some((move) => move.side === game.side);
     enable(this.#undo, !game.over && hasMoved && !this.#isRetreating);
@@ -275,12 +276,12 @@ function hintMarks(hint) {
   return { hint: hint.cell, stakes: hint.reason?.lines, win };
 }
 
-/** @param {Hint} hint */
-function hintText(hint) {
+/** @param {Hint} hint @param {Game} game */
+function hintText(hint, game) {
   const why = hint.reason && `It ${hint.reason.text}.`;
   const outlook =
     hint.result === "unknown"
       ? "The result is not proven."
-      : `${valueText(hint)} with perfect play.`;
+      : `${valueText(hint, emptyCount(game))} with perfect play.`;
   return [`Try ${hint.name}.`, why, outlook].filter(Boolean).join(" ");
 }

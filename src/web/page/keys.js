@@ -3,6 +3,12 @@
 /** The attribute of a control, or of its container, that acts again on every repeat. */
 export const REPEATS = { "data-repeats": true };
 
+/** The same, for a repeat too slow to be the second half of a double click. */
+export const REPEATS_SLOWLY = { "data-repeats-slowly": true };
+
+/** Browsers count clicks half a second apart as double, which is time enough to see a reply. */
+const DOUBLE_CLICK_MILLISECONDS = 250;
+
 const TEXT_FIELDS = "textarea, select, input:not([type=checkbox], [type=radio])";
 
 /** @param {EventTarget | null} target @param {string} selector */
@@ -21,7 +27,13 @@ export function ignoreRepeats() {
     event.preventDefault();
     event.stopPropagation();
   };
-  document.addEventListener("click", (event) => drop(event, event.detail > 1), true);
+  let lastClick = -Infinity;
+  const click = (/** @type {MouseEvent} */ event) => {
+    const isSlow = event.timeStamp - lastClick >= DOUBLE_CLICK_MILLISECONDS;
+    lastClick = event.timeStamp;
+    drop(event, event.detail > 1 && !(isSlow && isWithin(event.target, "[data-repeats-slowly]")));
+  };
+  document.addEventListener("click", click, true);
   document.addEventListener("keydown", (e) => drop(e, e.repeat && e.key === "Enter"), true);
 }
 

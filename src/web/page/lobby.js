@@ -32,6 +32,7 @@ export async function showLobby({ root, signal }) {
   const picker = new Picker(preview);
   const player = playerSelect(players, chosen.player);
   const latest = latestOnly(signal);
+  const startGame = api.gameStarter();
   /** @type {Board | undefined} */
   let board;
   let starting = false;
@@ -61,7 +62,7 @@ export async function showLobby({ root, signal }) {
       const { side, level } = chosen;
       const wanted = { ...picker.kind, side, level, player: Number(player.value) || null };
       starting = true;
-      const game = await api.startGame({ ...wanted, move }).catch((error) => {
+      const game = await startGame({ ...wanted, move }).catch((error) => {
         starting = false;
         throw error;
       });
@@ -74,6 +75,7 @@ export async function showLobby({ root, signal }) {
 
   // Typing that ends as it began fires no change, so leaving a field shows the board again too.
   picker.element.addEventListener("input", ({ target }) => isTyped(target) && outdate());
+  picker.element.addEventListener("input", () => problem.say());
   picker.element.addEventListener("focusout", ({ target }) => isTyped(target) && preview());
   const settings = form(
     start,

@@ -20,7 +20,8 @@ const VIEWS = new Map([
 ]);
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-/** @type {{view: string, end: AbortController, follow?: (query: URLSearchParams) => unknown}} */
+/** @type {{view: string, end: AbortController,
+ *   follow?: (query: URLSearchParams) => Promise<unknown>}} */
 let stay = { view: "", end: new AbortController() };
 
 function readAddress() {
@@ -67,7 +68,10 @@ function keyless(advice) {
 
 window.addEventListener("hashchange", () => {
   const { view, query } = readAddress();
-  if (view === stay.view && stay.follow) return stay.follow(query);
+  if (view === stay.view && stay.follow) {
+    // What is on show must not stay under an address that it does not answer.
+    return stay.follow(query).catch((error) => (error.name === "AbortError" ? undefined : route()));
+  }
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   route();

@@ -35,6 +35,8 @@ export class Picker {
       choose();
     });
     this.#custom.addEventListener("change", choose);
+    // Cleared only on leaving the field, the message would pull a button from under a click.
+    this.#custom.addEventListener("input", () => this.problem.say());
   }
 
   /** The game that the fields spell. It throws the reason if they spell none. @returns {Kind} */

@@ -64,3 +64,28 @@ export const hasStones = (position) => /[xo]/.test(position);
 
 /** Whether the stones leave open who moves. @param {Board} board */
 export const isTurnOpen = ({ cells }) => cells.filter(({ stone }) => stone).length % 2 === 0;
+
+/**
+ * A board's place. If it has the stones of an earlier place, it keeps that one's moves, as far as
+ * they are legal in its game.
+ * @param {Board} board @param {{place: Place, board: Board} | undefined} earlier
+ * @param {AbortSignal} signal @returns {Promise<Place>}
+ */
+export async function placeWithMoves(board, earlier, signal) {
+  const isSame = (/** @type {Board} */ other) =>
+    other.position === board.position && other.turn === board.turn;
+  if (!earlier || !isSame(earlier.board) || board.history.after.length > 0) return placeOf(board);
+  const { start, line, at } = earlier.place;
+  // The rows may now be counted from the other end.
+  const names = new Map(earlier.board.cells.map(({ name }, i) => [name, board.cells[i].name]));
+  const replay = async (/** @type {number} */ count) => {
+    const after = line.slice(0, count).map((name) => names.get(name) ?? name);
+    const setup = { ...start, ...kindOf(board), rows_from: board.rows_from, after };
+    return api.board(setup, signal).catch((error) => {
+      if (!api.isRefusal(error, 400)) throw error;
+    });
+  };
+  const reached = await replay(at);
+  if (!reached || !isSame(reached)) return placeOf(board);
+  return { ...placeOf((at < line.length && (await replay(line.length))) || reached), at };
+}

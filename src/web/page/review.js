@@ -1,17 +1,20 @@
 // A game's moves as a list, and graded once it is over.
 
-/** @import {Board, Game, Graded, Review} from "./api.js" */
+/** @import {Board, Game, Graded, Move, Review} from "./api.js" */
 /** @import {Marks} from "./board.js" */
 import * as api from "./api.js";
 import { Message, announce, box, button, card, element, fill, latestOnly, note } from "./dom.js";
 import { linkTo } from "./links.js";
 import { Search } from "./search.js";
-import { kindOf, sentence, valueText } from "./words.js";
+import { gradeLegend, gradeTag } from "./grades.js";
+import { kindOf, valueText } from "./words.js";
 
 /** @typedef {{board: Board, marks: Marks, cell: number, text: string}} Moment Just after a mistake. */
 
 /** On a large board dozens of moves can be equally good. */
 const MOST_NAMED = 4;
+/** A drawn game fills the board, so only this much of its line is shown. */
+const MOST_DRAWING_MOVES = 9;
 /** The first grades come after this long. The rest take as long as the server allows. */
 const GLANCE_SECONDS = 1;
 
@@ -53,7 +56,7 @@ export class ReviewPanel {
     fill(this.#list, ...moveList(game));
     if (!game.over) return fill(this.element, card("Moves", this.#list));
     const parts = [this.#verdict, this.#problem.element, this.#search.note, this.#search.button];
-    fill(this.element, card("Review", ...parts, this.#list));
+    fill(this.element, card("Review", ...parts, this.#list, gradeLegend()));
     this.#search.draw();
     this.#attempt((game) => this.#open(game));
   }
@@ -107,14 +110,31 @@ export class ReviewPanel {
   }
 
   /** @param {Game} game @param {Graded} move @param {number} ply */
-  async #explain(game, { name, cell, result, side, reason, refutation }, ply) {
+  async #explain(game, move, ply) {
+    const [{ name, cell, side, reason }, signal] = [move, this.#latestMoment()];
     const after = game.moves.slice(0, ply + 1).map(({ name }) => name);
-    const board = await api.board({ ...kindOf(game), after }, this.#latestMoment());
-    // A drawing line would only crowd the board.
-    const marks = { last: name, stakes: reason?.lines, win: result === "draw" ? [] : refutation };
-    const text = `Move ${ply + 1}: ${side.toUpperCase()}’s ${name} ${reason?.text}.`;
-    this.#showMoment({ board, marks, cell, text });
+    const board = await api.board({ ...kindOf(game), after }, signal);
+    const { line, source = "" } = await sequel(game, move, board, signal);
+    const win = move.result === "draw" ? line.slice(0, MOST_DRAWING_MOVES) : line;
+    const text = `Move ${ply + 1}: ${side.toUpperCase()}’s ${name} ${reason?.text}.${source}`;
+    this.#showMoment({ board, marks: { last: name, stakes: reason?.lines, win }, cell, text });
   }
+}
+
+/**
+ * The moves to draw after a mistake: its refutation or, if the review had no time for one, the
+ * best line there is.
+ * @param {Game} game @param {Graded} move @param {Board} board The position after it.
+ * @param {AbortSignal} signal @returns {Promise<{line: Move[], source?: string}>}
+ */
+async function sequel(game, { reason, refutation = [] }, board, signal) {
+  if (refutation.length > 0 || reason?.lines.length) return { line: refutation };
+  const after = board.history.after.map(({ name }) => name);
+  const played = game.moves.slice(after.length);
+  if (played.length > 0) return { line: played, source: " The numbers show how the game went on." };
+  // The server cuts this down to its own limit.
+  const solution = await api.solve({ ...kindOf(game), after, time_limit: 1e6 }, signal);
+  return { line: solution.continuation };
 }
 
 /** @param {Game} game */
@@ -151,15 +171,6 @@ function verdict(game, { first_blunder: number, moves }) {
     : `The first proven blunder was ${blunder}. Some earlier moves are unsolved.`;
 }
 
-/** A move's grade or, short of one, what is proven of it. @param {Graded} move */
-function tagOf({ grade, keeps_result, reason }) {
-  const tag = (/** @type {string} */ tone, /** @type {string} */ text) =>
-    element("span", { class: `tag ${tone}` }, text);
-  if (grade !== "unknown") return tag(grade, sentence(grade));
-  if (reason) return tag("inexact", reason.kind === "missed-win" ? "Missed win" : "Loses");
-  return keeps_result ? tag("best", "Sound") : tag("unknown", "Unknown");
-}
-
 /** @param {Game} game @param {Graded} move @param {number} ply */
 function rowLink(game, move, ply) {
   const isOutdone = move.grade === "inexact" || move.reason;
@@ -172,9 +183,9 @@ function rowLink(game, move, ply) {
     element(
       "small",
       {},
-      move.result !== "unknown" && valueText(move),
+      move.result !== "unknown" && valueText(move, game.cells.length - ply),
       advice && element("b", {}, ` Better: ${advice}`),
     ),
-    tagOf(move),
+    gradeTag(move),
   );
 }

@@ -6,8 +6,8 @@
 import * as api from "./api.js";
 import { Message, box, button, element, field, fill, form, latestOnly, select } from "./dom.js";
 import { Picker } from "./picker.js";
-import { draftOf, hasStones, isTurnOpen, placeOf } from "./places.js";
-import { NAMED, kindOf, sentence, sizeText } from "./words.js";
+import { draftOf, hasStones, isTurnOpen, placeOf, placeWithMoves } from "./places.js";
+import { NAMED, findNamed, kindOf, sentence, sizeText } from "./words.js";
 
 /**
  * @typedef {object} Explorer
@@ -18,8 +18,10 @@ import { NAMED, kindOf, sentence, sizeText } from "./words.js";
 export class SetupPanel {
   /** @type {{place: Place, board: Board} | undefined} */
   #shown;
-  /** Where Cancel leads from a draft. @type {Place | undefined} */
+  /** Where Cancel leads from a draft. @type {{place: Place, board: Board} | undefined} */
   #lastLegal;
+  /** The stones that became a draft only because a game refused them. @type {string=} */
+  #refused;
   /** What the user has entered and not yet shown is left alone. The rest follows the board. */
   #entered = { text: false, turn: false };
   #latest;
@@ -71,7 +73,8 @@ export class SetupPanel {
   /** @param {Place} place @param {Board} board */
   show(place, board) {
     this.#shown = { place, board };
-    if (place.draft === undefined) this.#lastLegal = place;
+    if (place.draft === undefined) this.#lastLegal = this.#shown;
+    if (place.draft !== this.#refused) this.#refused = undefined;
     this.#picker.show(board);
     this.#problem.say();
     fill(this.#edit, place.draft === undefined ? "Place stones" : "Cancel");
@@ -88,7 +91,7 @@ export class SetupPanel {
   #toggleDraft() {
     if (!this.#shown) return;
     const { place, board } = this.#shown;
-    const before = this.#lastLegal ?? { ...place, draft: undefined };
+    const before = this.#lastLegal?.place ?? { ...place, draft: undefined };
     this.#explorer.go(place.draft === undefined ? draftOf(board) : before);
     this.#explorer.reveal();
   }
@@ -107,21 +110,27 @@ export class SetupPanel {
   async #carryOver(kind, signal) {
     if (!this.#shown) return;
     const [{ place, board }, { go }] = [this.#shown, this.#explorer];
-    const { position, turn, rows_from } = board;
-    const back = button("Go back", () => go(place));
+    const { position, rows_from } = board;
+    const before = (this.#refused && this.#lastLegal) || this.#shown;
+    const back = button("Go back", () => go(before.place));
     const empty = await api.board({ ...kind, rows_from }, signal);
-    if (empty.board !== board.board || !hasStones(position)) {
+    if (empty.board !== board.board) {
       const why = `The stones were on a ${sizeText(board.board)} board, so this one starts empty.`;
       const next = place.draft === undefined ? placeOf(empty) : draftOf(empty);
       go(next, ...(hasStones(position) ? [why, back] : []));
-    } else if (place.draft !== undefined) {
+    } else if (before.place.draft !== undefined) {
       go({ ...place, start: { ...place.start, ...kindOf(empty) } });
     } else {
       try {
-        go(placeOf(await api.board({ ...kind, rows_from, position, turn }, signal)));
+        const { turn } = before.board;
+        const carried = await api.board({ ...kind, rows_from, position, turn }, signal);
+        const next = await placeWithMoves(carried, before, signal);
+        const why = "The stones are kept, but not all the moves are legal in this game.";
+        go(next, ...(next.line.length < before.place.line.length ? [why, back] : []));
       } catch (error) {
         if (!api.isRefusal(error, 400)) throw error;
         const why = `The stones are kept, but are no position of this game: ${error.message}.`;
+        this.#refused = position;
         go(draftOf(empty, position), why, back);
       }
     }
@@ -133,8 +142,7 @@ export class SetupPanel {
    */
   #read(kind, text = this.#text.value) {
     const isOwn = text === this.#shown?.board.position;
-    const paste = {
-      text,
+    const conventions = {
       turn: this.#turn.value || undefined,
       rows_from: this.#rows.value || (isOwn ? this.#shown?.board.rows_from : undefined),
       count_from: { zero: 0, one: 1 }[this.#count.value],
@@ -146,13 +154,15 @@ export class SetupPanel {
     };
     const load = async () => {
       try {
-        const board = await api.read({ ...(kind ?? this.#picker.kind), ...paste }, this.#latest());
+        const signal = this.#latest();
+        const board = await readText(text, kind ?? this.#picker.kind, conventions, signal);
+        const place = await placeWithMoves(board, this.#lastLegal, signal);
         this.#entered = { text: false, turn: false };
         const notes = board.notes.flatMap((note) => [
           element("span", {}, noteText(note, board)),
           offer(note),
         ]);
-        this.#explorer.go(placeOf(board), ...notes);
+        this.#explorer.go(place, ...notes);
         this.#explorer.reveal();
       } catch (error) {
         if (!api.isRefusal(error, 400)) throw error;
@@ -161,6 +171,24 @@ export class SetupPanel {
     };
     return this.#problem.guard(load, () => this.#read(kind, text));
   }
+}
+
+/**
+ * Reads a text in a game, and never advises choosing that same game.
+ * @param {string} text @param {Kind} kind @param {api.Conventions} conventions
+ * @param {AbortSignal} signal
+ */
+async function readText(text, kind, conventions, signal) {
+  try {
+    return await api.read({ ...kind, ...conventions, text }, signal);
+  } catch (error) {
+    const id = findNamed(kind)?.id;
+    if (!api.isRefusal(error, 400) || !id || error.remedy.likely_game !== id) throw error;
+  }
+  // The game may be played on a board of another size, as gomoku is on 19x19.
+  const setup = { ...kind, ...conventions, position: text };
+  const onItsOwnBoard = api.board({ ...setup, board: undefined }, signal);
+  return onItsOwnBoard.catch(() => api.board(setup, signal));
 }
 
 /** @param {api.Note} note @param {Board} board */

@@ -1,6 +1,6 @@
 // Games, results and values in words.
 
-/** @import {Kind, Outcome, Side, Summary, Value} from "./api.js" */
+/** @import {Drawing, Kind, Outcome, Side, Summary, Value} from "./api.js" */
 
 /**
  * The games on offer by name. An `id` is what the server calls the game.
@@ -47,9 +47,9 @@ export function gameName(kind) {
 
 /** @param {Kind} kind */
 export function ruleText({ k, rules }) {
+  if (k === 5 && rules.length === 0) return "5 or more in a row wins.";
   return [
     `${k} in a row ${rules.includes("misere") ? "loses" : "wins"}.`,
-    k === 5 && rules.length === 0 ? " So do more: this is freestyle." : "",
     rules.includes("gravity") ? " Stones fall." : "",
     rules.includes("torus") ? " Lines wrap around the edges." : "",
   ].join("");
@@ -65,8 +65,19 @@ export const signed = (sum) => (sum > 0 ? `+${sum}` : String(sum).replace("-", "
 export const outcomeText = (outcome) =>
   outcome === "draw" ? "Draw" : `${outcome.toUpperCase()} wins`;
 
-/** As in "X wins in 5 moves". @param {Value} value */
-export function valueText({ result, plies, plies_at_most: bound }) {
+/** @param {Drawing} board */
+export const emptyCount = ({ cells }) => cells.filter(({ stone }) => !stone).length;
+
+/**
+ * A win's bound, unless it says no more than that the board fills up.
+ * @param {Value} value @param {number} empty The empty cells where its distance starts.
+ */
+export const boundOf = ({ plies_at_most: bound }, empty) =>
+  bound !== undefined && bound < empty - 1 ? bound : undefined;
+
+/** As in "X wins in 5 moves". @param {Value} value @param {number} empty */
+export function valueText(value, empty) {
+  const [{ result, plies }, bound] = [value, boundOf(value, empty)];
   if (result === "unknown") return "Unknown";
   if (plies) return `${outcomeText(result)} in ${counted(plies, "move")}`;
   return outcomeText(result) + (bound ? ` within ${counted(bound, "move")}` : "");
