@@ -33,12 +33,15 @@ mod jobs;
 mod json;
 mod limits;
 mod notation;
+mod oracle;
 mod play;
 mod proof;
 mod search;
 mod solver;
 mod stats;
 mod table;
+#[cfg(any(test, feature = "tools"))]
+pub mod tools;
 mod value;
 
 pub use audit::*;
@@ -57,7 +60,8 @@ pub use solver::{
 pub use stats::{ByOutcome, GameCount, PlyStats, PositionCounts, Stats};
 pub use table::*;
 
-#[cfg(test)]
+#[cfg(any(test, feature = "tools"))]
+#[cfg_attr(not(test), allow(dead_code))]
 mod testing;
 
 #[cfg(doctest)]

@@ -87,7 +87,7 @@ pub struct LimitOptions {
     /// Stop after this long, and report what is proven
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub time_limit: Option<Duration>,
-    /// The most memory that the work may take, as in 512M or 4G [default: 2G, or half of a smaller container's]
+    /// The most memory that the work may take, as in 512M or 4G [default: 2G, or half of a smaller machine's]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<usize>,
 }

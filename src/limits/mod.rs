@@ -1,6 +1,7 @@
 //! What long work may use and what ends it early: one monitor, one deadline and one kind of thread
 //! pool, for searches and tables alike.
 
+mod block_cache;
 mod pool;
 pub(crate) mod system;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+pub(crate) use block_cache::BlockCache;
 pub(crate) use pool::Pool;
 
 /// A handle on long work, for other threads to watch it and stop it. Clones share one state.

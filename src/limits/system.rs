@@ -6,7 +6,7 @@
 use std::num::NonZero;
 use std::sync::OnceLock;
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 pub const MAX_THREADS: usize = 1024;
 /// The memory that work may take unless told otherwise, where the system has plenty.
@@ -24,23 +24,30 @@ pub fn cores() -> usize {
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
 }
 
-/// [`USUAL_MEMORY`], or half of what the process's container or job may use if that is less.
+/// [`USUAL_MEMORY`], or half of what the machine, or the process's container or job, has if that is less.
 pub fn default_memory() -> usize {
     static MEMORY: OnceLock<usize> = OnceLock::new();
-    *MEMORY.get_or_init(|| memory_within(container_memory()))
+    *MEMORY.get_or_init(|| memory_within(installed_memory()))
 }
 
-fn memory_within(container: Option<u64>) -> usize {
-    container.map_or(USUAL_MEMORY, |bytes| {
+fn memory_within(installed: Option<u64>) -> usize {
+    installed.map_or(USUAL_MEMORY, |bytes| {
         (bytes / 2).min(USUAL_MEMORY as u64) as usize
     })
 }
 
-fn container_memory() -> Option<u64> {
+/// The machine's memory, or the limit of the process's control group if that is less.
+fn installed_memory() -> Option<u64> {
     let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let nothing = ProcessRefreshKind::nothing().without_tasks();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, nothing);
-    Some(system.process(id)?.cgroup_limits()?.total_memory)
+    let group = system.process(id).and_then(Process::cgroup_limits);
+    let sizes = group.map(|limits| limits.total_memory).into_iter();
+    (sizes
+        .chain([system.total_memory()])
+        .filter(|&bytes| bytes > 0))
+    .min()
 }
 
 /// The cap on the process's address space, if it has one.
@@ -76,10 +83,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_default_memory_fits_a_small_container() {
+    fn the_default_memory_fits_a_small_machine() {
         assert_eq!(memory_within(Some(512 << 20)), 256 << 20);
         assert_eq!(memory_within(Some(64 << 30)), USUAL_MEMORY);
         assert_eq!(memory_within(None), USUAL_MEMORY);
-        assert!(!cfg!(target_os = "linux") || container_memory() != Some(0));
+        // It is known without a control group too.
+        assert!(installed_memory() > Some(16 << 20));
     }
 }

@@ -7,60 +7,36 @@ use fastrand::Rng;
 use super::Record;
 use super::clock::Clock;
 use super::lookahead::{Sight, keep_likeliest};
-use crate::game::{Cell, Game, Outcome, Position};
-use crate::proof::{Advice, Aim, Proof};
+use crate::game::{Cell, Outcome, Position};
+use crate::oracle::{Entry, Oracles};
 use crate::solver::{Distance, MoveValue, SolveError, Solver};
 use crate::value::Value;
 
 /// How long to look for a win where the proof promises only a draw. Nobody notices this long a wait.
 const LOOK_FOR_BETTER: Duration = Duration::from_millis(40);
 
-/// The solver's proof, then the built-in one, which is unpacked only if it is reached.
-fn proofs<'a>(
-    solver: &'a Solver,
-    game: &'a Game,
-) -> Result<impl Iterator<Item = &'a Proof>, SolveError> {
-    let shipped =
-        std::iter::once(game).filter_map(|game| -> Option<&Proof> { solver.built_in(game) });
-    Ok(solver.proof_of(game)?.into_iter().chain(shipped))
-}
-
-/// What a proof says to do at the end of a game that has kept to it.
-pub(super) fn advice(solver: &Solver, game: &[Position]) -> Result<Option<Advice>, SolveError> {
-    let by_top = || {
-        let cell = (solver.built_in_top(game[0].game())?).winning_move(game.last()?)?;
-        let (aim, cell) = (Aim::Win, Some(cell));
-        Some(Advice { aim, cell })
-    };
-    let advice = proofs(solver, game[0].game())?.find_map(|proof| proof.advise(game));
-    Ok(advice.or_else(by_top))
-}
-
-/// What proofs show of a game's last move, and of the moves that they advise in its place.
+/// What the oracles show of a game's last move, and of the moves that they advise in its place.
 pub(super) fn proven_moves(
-    solver: &Solver,
+    oracles: &Oracles,
     game: &[Position],
 ) -> Result<Vec<(Cell, Value)>, SolveError> {
     let [.., before, after] = game else {
         return Ok(Vec::new());
     };
-    let value = |aim| match aim {
-        Aim::Win => Value::win_within(before.turn(), before.empty_count()),
-        Aim::Hold => Value::no_win_for(!before.turn()),
-    };
     let mut moves = Vec::new();
-    if let Some(advice) = advice(solver, &game[..game.len() - 1])? {
-        moves.extend(advised(before, advice).map(|cell| (cell, value(advice.aim))));
+    if let Some(advice) = oracles.advise(&game[..game.len() - 1]) {
+        moves.extend(advised(before, advice).map(|cell| (cell, advice.value)));
     }
-    // A game that has left a proof can come back to one of its positions.
-    let aim = proofs(solver, after.game())?.find_map(|proof| proof.aim_after(after));
+    // A game that has left a strategy can come back to one of its positions.
     let played = (after.occupied() - before.occupied()).first();
-    moves.extend(played.zip(aim.map(value)));
+    for (entry, _) in oracles.look_up(after, &mut Vec::new, || true)? {
+        moves.extend(played.map(|cell| (cell, entry.value.one_ply_earlier())));
+    }
     Ok(moves)
 }
 
-fn advised(position: &Position, advice: Advice) -> impl Iterator<Item = Cell> {
-    (position.moves()).filter(move |&cell| advice.cell.is_none_or(|advised| advised == cell))
+fn advised(position: &Position, advice: Entry) -> impl Iterator<Item = Cell> {
+    (position.moves()).filter(move |&cell| advice.best.is_none_or(|advised| advised == cell))
 }
 
 /// The moves that a proof allows in a game that has kept to it.
@@ -71,11 +47,11 @@ pub(super) fn moves_by_proof(
     rng: &mut Rng,
 ) -> Result<Option<Vec<MoveValue>>, SolveError> {
     let (position, turn) = (record.position(), record.position().turn());
-    let Some(advice) = advice(solver, record.positions())? else {
+    let Some(advice) = solver.oracles(position.game())?.advise(record.positions()) else {
         return Ok(None);
     };
-    let mut value = Value::win_within(turn, position.empty_count());
-    if advice.aim == Aim::Hold {
+    let mut value = advice.value;
+    if value.result().is_none() {
         let question = Clock::start(clock.left().min(LOOK_FOR_BETTER)).question();
         let solution = solver.ask(position, question.distance(Distance::Off))?;
         value = match (solution.best, solution.value) {

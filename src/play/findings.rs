@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::by_proof::proven_moves;
 use super::effort::Effort;
 use super::study::{Study, Topic};
-use super::worth::one_ply_later;
 use super::{Grade, Record, ReviewedMove};
 use crate::solver::{Limit, SolveError, Solver};
 
@@ -21,11 +20,11 @@ pub(super) struct Findings {
 
 impl Findings {
     /// What the rules and saved proofs show.
-    pub fn new(solver: &Solver, record: &Record) -> Result<Findings, SolveError> {
-        let mut studies = Vec::new();
+    pub fn new(solver: &mut Solver, record: &Record) -> Result<Findings, SolveError> {
+        let (oracles, mut studies) = (solver.oracles(record.start().game())?, Vec::new());
         for (ply, &cell) in record.moves().iter().enumerate() {
             let mut study = Study::new(&record.positions()[ply], cell);
-            study.learn_moves(proven_moves(solver, &record.positions()[..ply + 2])?);
+            study.learn_moves(proven_moves(&oracles, &record.positions()[..ply + 2])?);
             studies.push(study);
         }
         let record = record.clone();
@@ -76,7 +75,7 @@ impl Findings {
             studies[ply - 1].learn_played(value);
         }
         for ply in 1..studies.len() {
-            let value = one_ply_later(studies[ply - 1].played_value());
+            let value = studies[ply - 1].played_value().one_ply_later();
             studies[ply].learn(value);
         }
     }

@@ -17,7 +17,6 @@ mod study;
 mod threats;
 mod traps;
 mod weights;
-mod worth;
 
 pub use level::{Level, UnknownLevel};
 pub use opponent::{Opponent, Reply};

@@ -5,14 +5,11 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::Record;
-use super::by_proof::advice;
 use super::clock::Clock;
 use super::effort::Effort;
 use super::lookahead::{Sight, keep_likeliest};
 use super::threats::{forced_block, forcing_win};
-use super::worth::{is_exact, one_ply_later};
 use crate::game::{Cell, Outcome, Position};
-use crate::proof::Aim;
 use crate::solver::{Distance, Question, SolveError, Value};
 
 /// The moves that follow the last of `record`, whose value is `value`: to the end of the game, or
@@ -22,13 +19,13 @@ pub(super) fn play_out(
     mut record: Record,
     value: Value,
 ) -> Result<Vec<Cell>, SolveError> {
-    let (start, mut value) = (record.moves().len(), one_ply_later(value));
+    let (start, mut value) = (record.moves().len(), value.one_ply_later());
     while record.position().outcome().is_none() && value.result().is_some() {
         let moves = next_moves(effort, &record, value)?;
         if moves.is_empty() || moves.iter().any(|&cell| record.play(cell).is_err()) {
             break;
         }
-        value = one_ply_later(value);
+        value = value.one_ply_later();
     }
     Ok(record.moves()[start..].to_vec())
 }
@@ -42,13 +39,13 @@ fn next_moves(effort: &mut Effort, record: &Record, value: Value) -> Result<Vec<
         return Ok(line);
     } else if let Some(block) = forced_block(position) {
         return Ok(vec![block]);
-    } else if !is_exact(value) && !is_winning {
+    } else if !value.is_exact() && !is_winning {
         return Ok(Vec::from_iter(likeliest(position)));
-    } else if !is_exact(value)
-        && let Some(advice) = advice(effort.solver, record.positions())?
-        && advice.aim == Aim::Win
+    } else if !value.is_exact()
+        && let Some(advice) = (effort.solver.oracles(position.game())?).advise(record.positions())
+        && advice.value.result().is_some()
     {
-        return Ok(Vec::from_iter(advice.cell.or_else(|| likeliest(position))));
+        return Ok(Vec::from_iter(advice.best.or_else(|| likeliest(position))));
     }
     let distance = value.plies().map_or(Distance::Off, |_| Distance::Exact);
     let solution = effort.ask(position, Question::default().distance(distance))?;

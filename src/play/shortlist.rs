@@ -1,9 +1,9 @@
 //! The moves that the solver cannot tell apart in the time that it has.
 
 use super::clock::Clock;
-use super::worth::{Worth, is_exact};
 use crate::game::{Cell, Outcome, Position};
 use crate::solver::{Distance, Limit, MoveValue, Solution, SolveError, Solver, Value};
+use crate::value::Score;
 
 // Shares of the thinking time, in percent. The first two are spent in full only on a position that
 // stays unsolved; the others are small, so that a proven answer comes promptly.
@@ -36,7 +36,7 @@ impl Shortlist {
         if known.best.is_none() {
             known = ask(REFUTATIONS, Distance::Off, true)?;
         }
-        if known.best.is_some() && !is_exact(known.value) {
+        if known.best.is_some() && !known.value.is_exact() {
             let hurried = ask(DISTANCE, Distance::Exact, false)?;
             if hurried.best.is_some() {
                 known = hurried;
@@ -47,7 +47,7 @@ impl Shortlist {
         let valued = |cell| MoveValue { cell, value };
         let mut moves = match known.best {
             None => unrefuted(known),
-            Some(best) if is_exact(value) => {
+            Some(best) if value.is_exact() => {
                 let distance = value.plies().map_or(Distance::Off, |_| Distance::Exact);
                 let equals = equals(ask(EQUALS, distance, true)?, value);
                 equals.chain([best]).map(valued).collect()
@@ -75,8 +75,11 @@ fn equals(solution: Solution, value: Value) -> impl Iterator<Item = Cell> {
 fn unrefuted(solution: Solution) -> Vec<MoveValue> {
     let turn = solution.position.turn();
     let promise = |m: &MoveValue| {
-        let worth = Worth::of(m.value, turn);
-        (worth.floor.max(-1), worth.ceiling.min(0))
+        let bounds = m.value.bounds(turn);
+        (
+            bounds.lower.max(-Score::ANY_WIN),
+            bounds.upper.min(Score::DRAW),
+        )
     };
     let mut moves = solution.moves.unwrap_or_default();
     let most = moves.iter().map(promise).max();

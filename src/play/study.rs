@@ -3,10 +3,10 @@
 use super::effort::Effort;
 use super::play_out::play_out;
 use super::threats::forcing_win;
-use super::worth::{Worth, is_exact, sharper};
 use super::{Grade, Reason, Record, ReviewedMove};
 use crate::game::{Cell, Outcome, Position};
 use crate::solver::{Distance, MoveValue, Question, SolveError, Value};
+use crate::value::{Bounds, Score};
 
 /// What a study can ask for.
 #[derive(Clone, Copy)]
@@ -87,15 +87,15 @@ impl Study {
 
     /// Takes in the position's value.
     pub fn learn(&mut self, value: Value) {
-        if sharper(self.value, value) != self.value {
-            self.value = sharper(self.value, value);
+        if self.value.and(value) != self.value {
+            self.value = self.value.and(value);
             self.share();
         }
     }
 
     /// Takes in the played move's value.
     pub fn learn_played(&mut self, value: Value) {
-        if sharper(self.played_value(), value) != self.played_value() {
+        if self.played_value().and(value) != self.played_value() {
             self.learn_moves([(self.played, value)]);
         }
     }
@@ -103,7 +103,7 @@ impl Study {
     pub fn learn_moves(&mut self, values: impl IntoIterator<Item = (Cell, Value)>) {
         for (cell, value) in values {
             if let Ok(index) = self.moves.binary_search_by_key(&cell, |m| m.cell) {
-                self.moves[index].value = sharper(self.moves[index].value, value);
+                self.moves[index].value = self.moves[index].value.and(value);
             }
         }
         self.share();
@@ -112,11 +112,11 @@ impl Study {
     /// The position is worth as much as its best move, and no move is worth more.
     fn share(&mut self) {
         let (turn, par) = (self.position.turn(), self.par());
-        self.value = par.value(turn);
+        self.value = par.value(turn, 0);
         for known in &mut self.moves {
-            let mut worth = Worth::of(known.value, turn);
-            worth.ceiling = worth.ceiling.min(par.ceiling);
-            known.value = worth.value(turn);
+            let mut bounds = known.value.bounds(turn);
+            bounds.upper = bounds.upper.min(par.upper);
+            known.value = bounds.value(turn, 0);
         }
     }
 
@@ -132,7 +132,7 @@ impl Study {
         let (distance, all_moves) = match topic {
             Topic::Refutation if !self.is_explained() => return self.refute(effort, game, ply),
             _ if self.is_valued() => return Ok(()),
-            Topic::OwnDistance if !is_exact(self.value) => (Distance::Exact, false),
+            Topic::OwnDistance if !self.value.is_exact() => (Distance::Exact, false),
             Topic::Results if !has_results => (Distance::Off, true),
             Topic::Distances if has_results => (Distance::Exact, true),
             _ => return Ok(()),
@@ -167,17 +167,17 @@ impl Study {
         Ok(())
     }
 
-    fn worth(&self, value: Value) -> Worth {
-        Worth::of(value, self.position.turn())
+    fn bounds(&self, value: Value) -> Bounds {
+        value.bounds(self.position.turn())
     }
 
-    /// The worth of the best move.
-    fn par(&self) -> Worth {
-        let worths = || self.moves.iter().map(|m| self.worth(m.value));
-        let own = self.worth(self.value);
-        Worth {
-            floor: worths().map(|w| w.floor).fold(own.floor, i32::max),
-            ceiling: (worths().map(|w| w.ceiling).max()).map_or(0, |c| c.min(own.ceiling)),
+    /// The bounds of the best move.
+    fn par(&self) -> Bounds {
+        let all = || self.moves.iter().map(|m| self.bounds(m.value));
+        let own = self.bounds(self.value);
+        Bounds {
+            lower: all().map(|w| w.lower).fold(own.lower, Score::max),
+            upper: (all().map(|w| w.upper).max()).map_or(Score::DRAW, |c| c.min(own.upper)),
         }
     }
 
@@ -188,12 +188,12 @@ impl Study {
 
     /// Whether the played move's value is exact, and every other's is exact or proven not best.
     fn is_valued(&self) -> bool {
-        let par = self.worth(self.value);
+        let par = self.bounds(self.value);
         self.moves.iter().all(|m| {
-            let is_also_ran = m.cell != self.played && self.worth(m.value).ceiling < par.floor;
+            let is_also_ran = m.cell != self.played && self.bounds(m.value).upper < par.lower;
             // Nothing but a win on the spot equals one, and the rules have found all those.
             let is_outrun = m.cell != self.played && self.wins_at_once(self.value);
-            is_exact(m.value) || is_also_ran || is_outrun
+            m.value.is_exact() || is_also_ran || is_outrun
         })
     }
 
@@ -203,7 +203,7 @@ impl Study {
     }
 
     fn wins_at_once(&self, value: Value) -> bool {
-        value.plies() == Some(1) && self.worth(value).floor > 0
+        value.plies() == Some(1) && self.bounds(value).lower.is_win()
     }
 
     fn misses_win(&self) -> bool {
@@ -211,23 +211,23 @@ impl Study {
     }
 
     fn keeps_result(&self) -> bool {
-        let (worth, par) = (self.worth(self.played_value()), self.worth(self.value));
-        self.moves.len() == 1 || worth.floor.signum() >= par.ceiling.signum()
+        let (bounds, par) = (self.bounds(self.played_value()), self.bounds(self.value));
+        self.moves.len() == 1 || bounds.lower.result() >= par.upper.result()
     }
 
     /// A blunder does, and so does a move that may be one and is known to lose or to miss a win.
     fn needs_reason(&self) -> bool {
-        let loses = self.worth(self.played_value()).ceiling < 0;
+        let loses = self.bounds(self.played_value()).upper < Score::DRAW;
         self.grade() == Grade::Blunder || (!self.keeps_result() && (loses || self.misses_win()))
     }
 
     pub fn grade(&self) -> Grade {
-        let (worth, par) = (self.worth(self.played_value()), self.worth(self.value));
-        if worth.ceiling.signum() < par.floor.signum() {
+        let (bounds, par) = (self.bounds(self.played_value()), self.bounds(self.value));
+        if bounds.upper.result() < par.lower.result() {
             Grade::Blunder
-        } else if worth.floor >= par.ceiling || self.moves.len() == 1 {
+        } else if bounds.lower >= par.upper || self.moves.len() == 1 {
             Grade::Best
-        } else if self.keeps_result() && (worth.ceiling < par.floor || self.misses_win()) {
+        } else if self.keeps_result() && (bounds.upper < par.lower || self.misses_win()) {
             Grade::Inexact
         } else {
             Grade::Unknown
@@ -235,10 +235,10 @@ impl Study {
     }
 
     pub fn verdict(&self) -> ReviewedMove {
-        let (value, par) = (self.played_value(), self.worth(self.value));
-        // A floor below a draw says nothing for a move, unless it is the most that can be had.
-        let is_telling = par.floor >= 0 || par.is_exact() || self.moves.len() == 1;
-        let is_best = |m: &&MoveValue| is_telling && self.worth(m.value).floor >= par.floor;
+        let (value, par) = (self.played_value(), self.bounds(self.value));
+        // A lower below a draw says nothing for a move, unless it is the most that can be had.
+        let is_telling = par.lower >= Score::DRAW || par.is_exact() || self.moves.len() == 1;
+        let is_best = |m: &&MoveValue| is_telling && self.bounds(m.value).lower >= par.lower;
         let reason =
             || Reason::against(&self.position, self.played, value, self.refutation.clone());
         ReviewedMove {

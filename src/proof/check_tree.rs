@@ -26,7 +26,7 @@ const EVERYWHERE: CellSet = Bits([u64::MAX; _]);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Zone {
-    pub(super) near: CellSet,
+    pub near: CellSet,
     far: CellSet,
 }
 
@@ -54,7 +54,7 @@ impl Tree {
     }
 
     /// Which of these `moves` of theirs the tree answers, given our stones and theirs.
-    pub(super) fn answers(
+    pub(crate) fn answers(
         &self,
         game: &Game,
         [ours, theirs]: [CellSet; 2],
@@ -76,7 +76,7 @@ impl Tree {
         self.zone(game).is_ok_and(|zone| zone.bears(extra))
     }
 
-    pub(super) fn walk(&self, game: &Game, visit: Visit) -> Result<Zone, Fault> {
+    pub(crate) fn walk(&self, game: &Game, visit: Visit) -> Result<Zone, Fault> {
         if !Allowed::by(game.rules()).free_placement {
             return Err("a tree needs the ordinary rules".into());
         } else if self.tokens.len() > 2 * Tree::LONGEST {

@@ -12,15 +12,11 @@ mod export;
 mod file;
 mod guide;
 mod parts;
-mod shipped;
 mod strategy;
-mod top;
 mod verify;
 
-pub(crate) use guide::Advice;
 pub(crate) use parts::PartSize;
 pub(crate) use strategy::{Aim, Cover, Proof, Shield, Situation, Step, Token, Tree};
-pub(crate) use top::Top;
 
 #[cfg(test)]
 mod tests;

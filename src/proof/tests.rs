@@ -475,13 +475,14 @@ fn the_potential_bound_is_strict() {
 #[test]
 fn the_shipped_proof_shows_that_the_first_player_wins_qubic() {
     let qubic = game("4x4x4", 4, "");
-    let proof = Proof::shipped(&qubic).unwrap();
+    let table =
+        crate::Table::open(concat!(env!("CARGO_MANIFEST_DIR"), "/data/qubic.proof")).unwrap();
+    let proof = table.proof().unwrap();
     assert_eq!(
         (&proof.root, proof.outcome),
         (&Position::empty(&qubic, Side::X), Outcome::Win(Side::X))
     );
     assert!(flaw(proof).is_none());
-    assert!(Proof::shipped(&game("4x4x4", 4, "gravity")).is_none());
 }
 
 #[test]

@@ -160,7 +160,7 @@ impl Proof {
     }
 
     /// The steps, those with the fewest stones first.
-    pub(super) fn ordered_steps(&self) -> Vec<(&Situation, &Step)> {
+    pub(crate) fn ordered_steps(&self) -> Vec<(&Situation, &Step)> {
         let mut steps: Vec<_> = self.steps.iter().collect();
         steps.par_sort_by_cached_key(|&(at, _)| {
             // The first words nearly always decide, and spare a visit to the situation itself.

@@ -7,7 +7,7 @@ use super::board::Board;
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
 use super::cache::Cache;
-use super::cache::bounds::Bounds;
+use super::cache::bounds::Entry;
 use super::cache::checkpoint::{Checkpoint, Loading};
 use super::errands::{Allowance, Errand, Upshot};
 use super::extract::Unproven;
@@ -123,9 +123,11 @@ pub(crate) struct Engine<S, const C: usize, const L: usize> {
 impl<S: Lanes, const C: usize, const L: usize> Engine<S, C, L> {
     pub fn boxed(lanes: S, game: &Game, resources: Resources) -> Box<dyn Search> {
         let mut runner = Runner::new(game, resources);
+        let geometry =
+            runner.with_room(|_| Arc::new(Geometry::new(lanes, game, resources.techniques)));
+        runner.has_trees = geometry.layout.is_some();
         Box::new(Self {
-            geometry: runner
-                .with_room(|_| Arc::new(Geometry::new(lanes, game, resources.techniques))),
+            geometry,
             runner,
             focus: CellSet::EMPTY,
             loading: None,
@@ -151,7 +153,9 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
     }
 
     fn focus_on(&mut self, position: &Position) {
-        let is_related = self.focus.is_within(position.occupied());
+        // A game is played forwards, and reviewed backwards.
+        let stones = position.occupied();
+        let is_related = self.focus.is_within(stones) || stones.is_within(self.focus);
         if !is_related
             && self.runner.checkpoint.is_none()
             && self.runner.caches.bytes() > BYTES_WORTH_KEEPING
@@ -178,8 +182,8 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
         self.runner.reserve(8 * facts.len());
         for fact in facts {
             let (key, map) = (self.geometry).key_of(fact.mine.resized(), fact.theirs.resized());
-            let bounds = Bounds::exactly(fact.score, fact.best, map);
-            self.runner.caches.note_bounds(&key, bounds, u64::MAX);
+            let entry = Entry::exactly(fact.score, fact.best, map);
+            self.runner.caches.note_bounds(&key, entry, u64::MAX);
         }
     }
 

@@ -32,7 +32,7 @@ pub(crate) use engine::{Fact, Search};
 pub(crate) use errands::{Allowance, Errand, Upshot};
 pub(crate) use extract::Unproven;
 pub(crate) use portfolio::{Goals, Portfolio};
-pub(crate) use score::{Answer, Score};
+pub(crate) use score::Answer;
 pub(crate) use techniques::Techniques;
 
 use crate::game::Game;

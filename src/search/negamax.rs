@@ -75,8 +75,8 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
 
         // 4. Look the position up.
         let (key, map) = board.key();
-        let bounds = self.caches.recall_bounds(&key);
-        if let Some(answer) = bounds.answer(goal, map) {
+        let entry = self.caches.recall_bounds(&key);
+        if let Some(answer) = entry.answer(goal, map) {
             return Ok(answer);
         }
 
@@ -90,7 +90,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         // 6. Store the bound, with the work that it saves.
         let work = self.meter.nodes - start;
         self.caches
-            .note_bounds(&key, bounds.with(goal, answer, map), work);
+            .note_bounds(&key, entry.with(goal, answer, map), work);
         Ok(answer)
     }
 

@@ -24,6 +24,7 @@ use super::threats::{self, NO_LIMIT};
 use super::worker::{Caches, Worker};
 use crate::game::Cell;
 use crate::limits::{Halted, Limits};
+use crate::value::Bounds;
 
 /// The first slices of all tasks together.
 const FIRST_ROUND_NODES: u64 = 1_000;
@@ -62,7 +63,7 @@ pub(crate) struct Portfolio {
 pub(crate) struct Goals {
     pub main: Score,
     /// The bounds on the score, if narrowing either of them will do too.
-    pub bounds: Option<(Score, Score)>,
+    pub bounds: Option<Bounds>,
 }
 
 impl Goals {
@@ -74,11 +75,11 @@ impl Goals {
     fn of(self, task: Task) -> Option<Score> {
         match task {
             Task::TheirProofNumbers => {
-                let (lower, _) = self.bounds?;
+                let lower = self.bounds?.lower;
                 (self.main.is_win() && lower < Score::DRAW).then_some(Score::DRAW)
             }
-            Task::ShortWin => Some(self.bounds?.1).filter(|upper| upper.is_win()),
-            Task::ShortLoss => Some(self.bounds?.0.next()).filter(|goal| !goal.is_win()),
+            Task::ShortWin => Some(self.bounds?.upper).filter(|upper| upper.is_win()),
+            Task::ShortLoss => Some(self.bounds?.lower.next()).filter(|goal| !goal.is_win()),
             _ => Some(self.main),
         }
     }
@@ -189,8 +190,10 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             let any = board.ordered_apart(board.free, true).next();
             return Ok((main, Answer::by(winning.or(any))));
         }
-        let bounds = (goals.bounds)
-            .map(|(lower, upper)| (if can_steal { Score::DRAW } else { lower }, upper));
+        let bounds = (goals.bounds).map(|bounds| Bounds {
+            lower: if can_steal { Score::DRAW } else { bounds.lower },
+            ..bounds
+        });
         let (goals, shares) = (Goals { main, bounds }, board.shares(main));
         if portfolio.goal != Some(main) {
             *portfolio = Portfolio {
@@ -230,9 +233,9 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             return (goal, answer);
         }
         let (key, map) = board.key();
-        let bounds = self.caches.recall_bounds(&key);
-        match bounds.deciding(goal) {
-            Some(lower) if lower > goal => (lower, Reached(bounds.witness(map))),
+        let entry = self.caches.recall_bounds(&key);
+        match entry.bounds.deciding(goal) {
+            Some(lower) if lower > goal => (lower, Reached(entry.witness(map))),
             Some(upper) if upper < goal => (upper.next(), Missed),
             _ => (goal, answer),
         }

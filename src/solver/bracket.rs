@@ -1,16 +1,15 @@
 //! The range in which a position's score is proven to lie, narrowed one question at a time.
 
-use super::Value;
-use crate::game::{Cell, Outcome, Position};
+use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limits};
-use crate::search::{Answer, Goals, Portfolio, Score, Search};
+use crate::search::{Answer, Goals, Portfolio, Search};
+use crate::value::{Bounds, Score, Value};
 
 #[derive(Clone)]
 pub(super) struct Bracket {
     pub position: Position,
-    lower: Score,
-    upper: Score,
-    /// A move that scores at least `lower`, where one is known.
+    bounds: Bounds,
+    /// A move that reaches the lower bound, where one is known.
     pub witness: Option<Cell>,
     portfolio: Portfolio,
 }
@@ -18,62 +17,50 @@ pub(super) struct Bracket {
 impl Bracket {
     /// What the rules alone say.
     pub fn new(position: Position) -> Bracket {
-        let mut bounds = Bracket {
-            lower: -Score::MAX,
-            upper: Score::MAX,
+        let mut root = Bracket {
+            bounds: Bounds::UNKNOWN,
             witness: None,
             portfolio: Portfolio::default(),
             position,
         };
-        if let Some(outcome) = bounds.position.outcome() {
-            bounds.learn(Value::exact(outcome, 0));
+        match root.position.outcome() {
+            Some(outcome) => root.learn(Value::exact(outcome, 0), None),
+            None => root.round(),
         }
-        bounds.round();
-        bounds
+        root
     }
 
-    /// Takes in a value proven elsewhere.
-    pub fn learn(&mut self, value: Value) {
-        let turn = self.position.turn();
-        let win = |plies| Score::win_at(self.position.stone_count() + plies);
-        let least = value.plies_at_most().map_or(Score::ANY_WIN, win);
-        let most = value.plies().map_or(Score::MAX, win);
-        let (lower, upper) = match value.result() {
-            Some(Outcome::Draw) => (Score::DRAW, Score::DRAW),
-            Some(Outcome::Win(side)) if side == turn => (least, most),
-            Some(Outcome::Win(_)) => (-most, -least),
-            None if value.cannot_win(turn) => (-Score::MAX, Score::DRAW),
-            None if value.cannot_win(!turn) => (Score::DRAW, Score::MAX),
-            None => return,
-        };
-        self.narrow(lower, upper, None);
+    /// Takes in a value proven elsewhere, and a move that secures it.
+    pub fn learn(&mut self, value: Value, witness: Option<Cell>) {
+        let (turn, stones) = (self.position.turn(), self.position.stone_count());
+        self.narrow(Bounds::of(value, turn, stones), witness);
     }
 
     /// Takes in what is known of the positions after every legal move.
     pub fn learn_from_moves(&mut self, moves: &[(Cell, Bracket)]) {
-        let upper = moves.iter().map(|(_, child)| -child.lower).max();
-        let best = moves.iter().min_by_key(|(_, child)| child.upper);
+        let upper = moves.iter().map(|(_, child)| -child.bounds.lower).max();
+        let best = moves.iter().min_by_key(|(_, child)| child.bounds.upper);
         if let (Some(upper), Some((cell, child))) = (upper, best) {
-            self.narrow(-child.upper, upper, Some(*cell));
+            let lower = -child.bounds.upper;
+            self.narrow(Bounds { lower, upper }, Some(*cell));
         }
     }
 
-    /// Takes in that no move is worth more than the position that it is played in.
+    /// Takes in that no move scores more than the position that it is played in.
     pub fn learn_from_parent(&mut self, parent: &Bracket, cell: Cell) {
-        let is_witness = parent.witness == Some(cell);
-        let upper = if is_witness {
-            -parent.lower
-        } else {
-            Score::MAX
-        };
-        self.narrow(-parent.upper, upper, None);
+        let mut bounds = Bounds::at_least(-parent.bounds.upper);
+        if parent.witness == Some(cell) {
+            bounds.upper = -parent.bounds.lower;
+        }
+        self.narrow(bounds, None);
     }
 
-    fn narrow(&mut self, lower: Score, upper: Score, witness: Option<Cell>) {
-        if lower > self.lower || (lower == self.lower && self.witness.is_none()) {
-            (self.lower, self.witness) = (lower, witness);
+    fn narrow(&mut self, bounds: Bounds, witness: Option<Cell>) {
+        let (lower, known) = (bounds.lower, self.bounds.lower);
+        if lower > known || (lower == known && self.witness.is_none()) {
+            self.witness = witness;
         }
-        self.upper = self.upper.min(upper);
+        self.bounds = self.bounds.intersection(bounds);
         self.round();
     }
 
@@ -102,12 +89,12 @@ impl Bracket {
             let plies = score.last_stone().min(full).saturating_sub(first);
             Score::win_at(first + plies / 2 * 2)
         };
-        self.lower = match self.lower {
+        self.bounds.lower = match self.bounds.lower {
             lower if lower > Score::DRAW => at_least(my_first, lower),
             lower if lower < Score::DRAW => -at_most(their_first, lower),
             draw => draw,
         };
-        self.upper = match self.upper {
+        self.bounds.upper = match self.bounds.upper {
             upper if upper > Score::DRAW => at_most(my_first, upper),
             upper if upper < Score::DRAW => -at_least(their_first, upper),
             draw => draw,
@@ -115,36 +102,21 @@ impl Bracket {
     }
 
     pub fn value(&self) -> Value {
-        let turn = self.position.turn();
-        let win = |side, score: Score| {
-            let plies = score.last_stone() - self.position.stone_count();
-            match self.is_exact() {
-                true => Value::exact(Outcome::Win(side), plies),
-                false => Value::win_within(side, plies),
-            }
-        };
-        match (self.lower, self.upper) {
-            (lower, _) if lower > Score::DRAW => win(turn, lower),
-            (_, upper) if upper < Score::DRAW => win(!turn, upper),
-            (Score::DRAW, Score::DRAW) => Value::exact(Outcome::Draw, 0),
-            (Score::DRAW, _) => Value::no_win_for(!turn),
-            (_, Score::DRAW) => Value::no_win_for(turn),
-            _ => Value::UNKNOWN,
-        }
+        (self.bounds).value(self.position.turn(), self.position.stone_count())
     }
 
     pub fn is_exact(&self) -> bool {
-        self.lower >= self.upper
+        self.bounds.is_exact()
     }
 
     pub fn has_result(&self) -> bool {
-        self.is_exact() || self.lower > Score::DRAW || self.upper < Score::DRAW
+        self.bounds.has_result()
     }
 
     fn ask(&mut self, search: &mut dyn Search, goals: Goals, limits: Limits) -> Result<(), Halted> {
         match search.pursue(&self.position, goals, &mut self.portfolio, limits)? {
-            (goal, Answer::Reached(cell)) => self.narrow(goal, Score::MAX, Some(cell)),
-            (goal, Answer::Missed) => self.narrow(-Score::MAX, goal.previous(), None),
+            (goal, Answer::Reached(cell)) => self.narrow(Bounds::at_least(goal), Some(cell)),
+            (goal, Answer::Missed) => self.narrow(Bounds::at_most(goal.previous()), None),
         }
         Ok(())
     }
@@ -152,10 +124,7 @@ impl Bracket {
     /// Searches until the result is proven.
     pub fn find_result(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
         while !self.has_result() {
-            let (main, bounds) = (
-                self.upper.min(Score::ANY_WIN),
-                Some((self.lower, self.upper)),
-            );
+            let (main, bounds) = (self.bounds.upper.min(Score::ANY_WIN), Some(self.bounds));
             self.ask(search, Goals { main, bounds }, limits)?;
         }
         Ok(())
@@ -167,15 +136,15 @@ impl Bracket {
     pub fn find_distance(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
         self.find_result(search, limits)?;
         while !self.is_exact() {
-            let winning = self.lower > Score::DRAW;
+            let winning = self.bounds.lower > Score::DRAW;
             let (shortest, longest) = match winning {
-                true => (self.upper, self.lower.next()),
-                false => (self.lower.next(), self.upper),
+                true => (self.bounds.upper, self.bounds.lower.next()),
+                false => (self.bounds.lower.next(), self.bounds.upper),
             };
             let goals = match search.is_fail_soft() {
                 true => Goals {
                     main: longest,
-                    bounds: Some((self.lower, self.upper)),
+                    bounds: Some(self.bounds),
                 },
                 false => Goals::only(shortest),
             };
@@ -187,7 +156,7 @@ impl Bracket {
     /// Searches until a move is known that scores at least the lower bound.
     pub fn find_witness(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
         if self.witness.is_none() && self.position.outcome().is_none() {
-            let goals = Goals::only(self.lower);
+            let goals = Goals::only(self.bounds.lower);
             self.witness = search
                 .pursue(&self.position, goals, &mut self.portfolio, limits)?
                 .1

@@ -5,10 +5,9 @@ use super::{Distance, MoveValue, SolveError, Source, Value};
 use crate::container::{Destination, FileError};
 use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limits};
-use crate::proof::{Proof, Top};
-use crate::search::{Fact, Score, Search, Unproven};
-use crate::table::Table;
-use crate::table::book::Book;
+use crate::oracle::{Oracle, Oracles};
+use crate::proof::Proof;
+use crate::search::{Search, Unproven};
 
 /// The least effort, in nodes, that [`Distance::Auto`] allows. It allows as much as the results
 /// took, if that is more.
@@ -24,21 +23,9 @@ const FIRST_SLICE_NODES: u64 = 1_000;
 /// Without a limit, the rounds only make sure that an interruption finds the easy answers known.
 const LAST_UNLIMITED_SLICE_NODES: u64 = 4_000;
 
-/// What is known beforehand.
-#[derive(Clone, Copy)]
-pub(super) struct Saved<'a> {
-    pub table: Option<&'a Table>,
-    /// What is built in, if it bears on the question.
-    pub proof: Option<&'a Proof>,
-    pub top: Option<&'a Top>,
-    pub book: Option<&'a Book>,
-    /// Whether the search itself may rely on books.
-    pub may_assume: bool,
-}
-
 pub(super) struct Inquiry<'a> {
     search: &'a mut dyn Search,
-    saved: Saved<'a>,
+    oracles: Oracles,
     /// Where the first look-up that found anything found it.
     source: Option<Source>,
     limits: Limits<'a>,
@@ -52,7 +39,7 @@ pub(super) struct Inquiry<'a> {
 impl<'a> Inquiry<'a> {
     pub fn new(
         search: &'a mut dyn Search,
-        saved: Saved<'a>,
+        oracles: Oracles,
         limits: Limits<'a>,
         position: &Position,
         all_moves: bool,
@@ -60,14 +47,14 @@ impl<'a> Inquiry<'a> {
         let mut inquiry = Inquiry {
             first_node: search.nodes(),
             search,
-            saved,
+            oracles,
             source: None,
             limits,
             root: Bracket::new(position.clone()),
             moves: Vec::new(),
             all_moves,
         };
-        inquiry.root = inquiry.look_up(position.clone())?;
+        inquiry.root = inquiry.look_up(position.clone(), || true)?;
         if all_moves {
             for cell in inquiry.search.ordered_moves(position) {
                 if let Ok(child) = position.after(cell) {
@@ -77,82 +64,44 @@ impl<'a> Inquiry<'a> {
             }
         }
         inquiry.share();
-        let is_open = !inquiry.root.is_exact() || inquiry.moves.iter().any(|m| !m.1.is_exact());
-        if is_open && saved.may_assume {
-            let books = saved
-                .table
-                .and_then(Table::book)
-                .into_iter()
-                .chain(saved.book);
-            books.for_each(|book| inquiry.assume(book));
-        }
         Ok(inquiry)
     }
 
-    /// Tells the search of a book's positions that lie inside its tree.
-    fn assume(&mut self, book: &Book) {
-        let ahead = book.ahead_of(&self.root.position).into_iter();
-        let facts = ahead.map(|([mine, theirs], finding)| {
-            let win = |plies| Score::win_at((mine | theirs).len() + plies);
-            let score = match finding.verdict.ending(&book.game) {
-                Some((plies, true)) => win(plies),
-                Some((plies, false)) => -win(plies),
-                None => Score::DRAW,
-            };
-            let best = finding.best;
-            Fact {
-                mine,
-                theirs,
-                score,
-                best,
+    /// Tells the search of the oracles' exact scores that lie inside its tree.
+    pub fn assume_facts(&mut self) {
+        if !self.root.is_exact() || self.moves.iter().any(|m| !m.1.is_exact()) {
+            let facts = |oracle: &dyn Oracle| oracle.facts_ahead(&self.root.position);
+            for facts in self
+                .oracles
+                .iter()
+                .map(facts)
+                .filter(|facts| !facts.is_empty())
+            {
+                self.search.assume(&facts);
             }
-        });
-        self.search.assume(&facts.collect::<Vec<_>>());
+        }
     }
 
-    /// What the rules and the table say of a position, with a move to match.
-    fn look_up(&mut self, position: Position) -> Result<Bracket, SolveError> {
-        let mut bounds = Bracket::new(position);
-        if let Some(table) = self.saved.table
-            && let Some(value) = table.lookup(&bounds.position)?
-        {
-            bounds.learn(value);
-            let moves = self.search.ordered_moves(&bounds.position);
-            bounds.witness = table.move_worth(value, &bounds.position, moves)?;
-            self.source
-                .get_or_insert(table.book().map_or(Source::Table, |_| Source::Book));
-        } else if let Some(proof) = self.saved.proof
-            && let Some(value) = proof.value(&bounds.position)
-        {
-            bounds.learn(value);
-            let moves = self.search.ordered_moves(&bounds.position);
-            bounds.witness = proof.move_among(&bounds.position, &moves);
-            self.source.get_or_insert(Source::Book);
-        } else if let Some(top) = self.saved.top
-            && let Some(value) = top.value(&bounds.position)
-        {
-            bounds.learn(value);
-            bounds.witness = top.winning_move(&bounds.position);
-            self.source.get_or_insert(Source::Book);
+    /// What the rules and the oracles say of a position, with a move to match.
+    fn look_up(
+        &mut self,
+        position: Position,
+        has_time: impl Fn() -> bool,
+    ) -> Result<Bracket, SolveError> {
+        let moves = &mut || self.search.ordered_moves(&position);
+        let entries = self.oracles.look_up(&position, moves, has_time)?;
+        let mut root = Bracket::new(position);
+        for (entry, source) in entries {
+            root.learn(entry.value, entry.best);
+            self.source.get_or_insert(source);
         }
-        if let Some(book) = self.saved.book.filter(|_| !bounds.is_exact())
-            && let Some((value, best)) = book.advice(&bounds.position)
-        {
-            bounds.learn(value);
-            bounds.witness = Some(best);
-            self.source.get_or_insert(Source::Book);
-        }
-        Ok(bounds)
+        Ok(root)
     }
 
-    /// As [`Self::look_up`], but once time is up a proof is left out: on a large board it is slow.
+    /// As [`Self::look_up`], but without slow oracles once time is up.
     fn look_up_in_time(&mut self, position: Position) -> Result<Bracket, SolveError> {
-        match self.saved.table {
-            Some(table) if self.limits.expired() && table.proof_of(position.game())?.is_some() => {
-                Ok(Bracket::new(position))
-            }
-            _ => self.look_up(position),
-        }
+        let limits = self.limits;
+        self.look_up(position, || !limits.expired())
     }
 
     /// Passes what is proven between the position and its moves.

@@ -10,21 +10,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use crate::value::Value;
+pub use crate::oracle::Source;
+pub use crate::value::{MoveValue, Value};
 pub use books::BookPlan;
 pub(crate) use books::first_contradicted;
-use inquiry::{Inquiry, Saved};
+use inquiry::Inquiry;
 pub(crate) use solution::MoveJson;
-pub use solution::{MoveValue, Solution, Source};
+pub use solution::Solution;
 pub(crate) use survey::Survey;
 
 use crate::container::{Destination, FileError, Kind, Output};
 use crate::game::{Game, Position};
 use crate::limits::{Halted, Limits, system};
 pub use crate::limits::{Limit, Monitor};
-use crate::proof::{Proof, Top};
+use crate::oracle::Oracles;
 use crate::search::{Checkpoint, Resources, Search, Unproven, search_of};
-use crate::table::book::Book;
 use crate::table::{BudgetError, Table, TableError};
 
 /// How hard to look for the length of a win.
@@ -105,11 +105,13 @@ pub struct Solver {
     checkpoint: Option<Checkpoint>,
     search: Option<Box<dyn Search>>,
     uses_books: bool,
+    /// The oracles of the game that was last asked about, and the memory that they take.
+    oracles: Option<(Game, Oracles, usize)>,
 }
 
 impl Solver {
     /// The memory that a solver may use unless told otherwise: 2 GiB, or half of what its
-    /// container may use if that is less. It takes only what it needs.
+    /// machine or container has if that is less. It takes only what it needs.
     pub const DEFAULT_MEMORY: usize = system::USUAL_MEMORY;
 
     /// A solver that uses every core.
@@ -121,6 +123,7 @@ impl Solver {
             checkpoint: None,
             search: None,
             uses_books: true,
+            oracles: None,
         }
     }
 
@@ -134,7 +137,7 @@ impl Solver {
     /// Bounds, in bytes, all the memory that grows with the work. Less is slower, never wrong.
     #[must_use]
     pub fn memory(mut self, bytes: usize) -> Solver {
-        (self.resources.memory, self.search) = (bytes, None);
+        (self.resources.memory, self.search, self.oracles) = (bytes, None, None);
         self
     }
 
@@ -160,26 +163,16 @@ impl Solver {
     /// Answers from `table` where it can, and searches what the table lacks.
     #[must_use]
     pub fn table(mut self, table: Arc<Table>) -> Solver {
-        self.table = Some(table);
+        (self.table, self.oracles) = (Some(table), None);
         self
     }
 
     /// Sets whether to answer from what is built in, which is a book of Connect Four, the proof of Qubic
-    /// and the top of gomoku's. That is the default, except in writing a proof and with a checkpoint.
+    /// and gomoku's opening strategy. That is the default, except in writing a proof and with a checkpoint.
     #[must_use]
     pub fn books(mut self, uses_books: bool) -> Solver {
-        (self.uses_books, self.search) = (uses_books, None);
+        (self.uses_books, self.search, self.oracles) = (uses_books, None, None);
         self
-    }
-
-    /// The built-in proof for a game, if there is one and it may be used.
-    pub(crate) fn built_in(&self, game: &Game) -> Option<&'static Proof> {
-        (self.uses_books && self.checkpoint.is_none()).then(|| Proof::shipped(game))?
-    }
-
-    /// Likewise, the built-in top of a proof.
-    pub(crate) fn built_in_top(&self, game: &Game) -> Option<&'static Top> {
-        (self.uses_books && self.checkpoint.is_none()).then(|| Top::shipped(game))?
     }
 
     /// Makes long searches survive. The solver starts from what the file at `path` holds, if it
@@ -192,6 +185,7 @@ impl Solver {
         interval: Duration,
     ) -> Result<Solver, FileError> {
         (self.checkpoint, self.search) = (Some(Checkpoint::new(path.as_ref(), interval)?), None);
+        self.oracles = None;
         Ok(self)
     }
 
@@ -200,14 +194,31 @@ impl Solver {
         self.search.as_ref().map_or(Ok(()), |search| search.save())
     }
 
-    /// The solver's table, if that is a proof. One for another game is an error.
-    pub(crate) fn proof_of(&self, game: &Game) -> Result<Option<&Proof>, SolveError> {
-        Ok(self
-            .table
-            .as_deref()
-            .map(|table| table.proof_of(game))
-            .transpose()?
-            .flatten())
+    /// The oracles of a game. A table for another game is an error.
+    pub(crate) fn oracles(&mut self, game: &Game) -> Result<Oracles, SolveError> {
+        if let Some((_, oracles, _)) = self.oracles.as_ref().filter(|kept| kept.0 == *game) {
+            return Ok(oracles.clone());
+        }
+        let expected = |table: &Arc<Table>| table.file().expect_game(game);
+        (self.table.iter().try_for_each(expected)).map_err(TableError::from)?;
+        // What a search takes from a book would find its way into the checkpoint.
+        let (built_in, bytes) = match self.uses_books && self.checkpoint.is_none() {
+            true => Oracles::built_in(game, self.resources.memory),
+            false => (None, 0),
+        };
+        let saved = self.table.clone().map(|table| table as _);
+        let oracles = Oracles { saved, built_in };
+        self.oracles = Some((game.clone(), oracles.clone(), bytes));
+        Ok(oracles)
+    }
+
+    /// What is left for the search of the game whose oracles are kept.
+    fn search_resources(&self) -> Resources {
+        let memory = self.resources.memory - self.oracles.as_ref().map_or(0, |kept| kept.2);
+        Resources {
+            memory,
+            ..self.resources
+        }
     }
 
     /// Answers the default [`Question`], with no time limit.
@@ -275,7 +286,9 @@ impl Solver {
         game: &Game,
         time: Duration,
     ) -> Result<(&mut dyn Search, Limits<'_>), SolveError> {
-        let search = Self::search_for(&mut self.search, game, self.resources, &self.checkpoint)?;
+        self.oracles(game)?;
+        let resources = self.search_resources();
+        let search = Self::search_for(&mut self.search, game, resources, &self.checkpoint)?;
         Ok((search, Limits::start(&self.monitor, Some(time))))
     }
 
@@ -286,23 +299,18 @@ impl Solver {
         proof_file: Option<Destination>,
     ) -> Result<(Solution, Result<(), SolveError>), SolveError> {
         let start = Instant::now();
-        let limits = Limits::start(&self.monitor, question.time_limit);
-        // What a search assumes would find its way into a proof or a checkpoint.
+        let mut oracles = self.oracles(position.game())?;
+        // A proof must not rest on anything that it does not hold.
+        oracles.built_in.take_if(|_| proof_file.is_some());
         let may_assume = proof_file.is_none() && self.checkpoint.is_none();
-        let uses_books = may_assume && self.uses_books;
-        let saved = Saved {
-            table: self.table.as_deref(),
-            proof: uses_books
-                .then(|| Proof::shipped(position.game()))
-                .flatten(),
-            top: uses_books.then(|| Top::shipped(position.game())).flatten(),
-            book: uses_books.then(|| Book::shipped(position)).flatten(),
-            may_assume,
-        };
+        let (limits, resources) = (
+            Limits::start(&self.monitor, question.time_limit),
+            self.search_resources(),
+        );
         let search = Self::search_for(
             &mut self.search,
             position.game(),
-            self.resources,
+            resources,
             &self.checkpoint,
         )?;
         search.resume(limits)?;
@@ -311,7 +319,10 @@ impl Solver {
         if proof_file.is_some() {
             search.expect_proof();
         }
-        let mut inquiry = Inquiry::new(search, saved, limits, position, question.all_moves)?;
+        let mut inquiry = Inquiry::new(search, oracles, limits, position, question.all_moves)?;
+        if may_assume {
+            inquiry.assume_facts();
+        }
         let mut progress = inquiry.find_results(question.distance);
         progress = progress.and_then(|()| inquiry.find_distances(question.distance));
         progress = progress.and(inquiry.find_best_move());

@@ -4,33 +4,11 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::Value;
 use crate::game::{Cell, Game, Position, Side};
 use crate::limits::Limit;
 use crate::notation::{NamedMove, Names, RowsFrom};
-
-/// A move and its value, whose distance counts the move itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct MoveValue {
-    /// Where the stone goes.
-    pub cell: Cell,
-    /// What is proven about the game after it.
-    pub value: Value,
-}
-
-/// Where an answer comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Source {
-    /// A book, or what is built in.
-    Book,
-    /// The solver's complete table or proof.
-    Table,
-    /// A search, for at least a part of it.
-    Search,
-}
+use crate::oracle::Source;
+use crate::value::{MoveValue, Value};
 
 /// All that a solve proved. It serializes as `linesum solve --json` prints it.
 #[derive(Clone, Debug)]

@@ -39,7 +39,7 @@ use store::{BlockCache, Store};
 pub(crate) use sweep::{Sweep, try_map};
 
 use crate::container::{Destination, FileError, Kind, Output, Reader};
-use crate::game::{Cell, Game, Position, Side};
+use crate::game::{Game, Position, Side};
 use crate::proof::Proof;
 use crate::value::Value;
 
@@ -177,38 +177,16 @@ impl Table {
         })
     }
 
-    /// The first of `moves` that is known to secure `value`, which is the position's look-up.
-    pub(crate) fn move_worth(
-        &self,
-        value: Value,
-        position: &Position,
-        moves: Vec<Cell>,
-    ) -> Result<Option<Cell>, TableError> {
-        if let Content::Proof(saved) = &self.0 {
-            return Ok(saved.proof.move_among(position, &moves));
-        } else if let Content::Book(_, book) = &self.0 {
-            let best = book.advice(position).map(|(_, best)| best);
-            return Ok(best.filter(|best| moves.contains(best)));
+    pub(crate) fn proof(&self) -> Option<&Proof> {
+        match &self.0 {
+            Content::Proof(saved) => Some(&saved.proof),
+            _ => None,
         }
-        for cell in moves {
-            let Ok(child) = position.after(cell) else {
-                continue;
-            };
-            let ended = child.outcome().map(|outcome| Value::exact(outcome, 0));
-            if ended.or(self.lookup(&child)?).map(Value::one_ply_earlier) == Some(value) {
-                return Ok(Some(cell));
-            }
-        }
-        Ok(None)
     }
 
-    /// The proof, if that is what the file holds. Another game's file is an error.
-    pub(crate) fn proof_of(&self, game: &Game) -> Result<Option<&Proof>, TableError> {
-        self.file().expect_game(game)?;
-        Ok(match &self.0 {
-            Content::Complete(..) | Content::Book(..) => None,
-            Content::Proof(saved) => Some(&saved.proof),
-        })
+    #[cfg(test)]
+    pub(crate) fn proof_of(&self, _: &Game) -> Result<Option<&Proof>, TableError> {
+        Ok(self.proof())
     }
 
     pub(crate) fn book(&self) -> Option<&Book> {

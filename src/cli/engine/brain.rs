@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use linesum::{Cell, Game, Level, Opponent, Position, Record, Rules, Shape, Side, Table};
+use linesum::{Cell, Game, Level, Opponent, Position, Record, Rules, Shape, Side, Solver, Table};
 
 use super::protocol::{Command, Point, Response, numbers};
 use crate::cli::options::SolverOptions;
@@ -13,8 +13,9 @@ use crate::cli::options::SolverOptions;
 const MARGIN: Duration = Duration::from_millis(30);
 /// A move may take this part of the time that is left for the match.
 const MOVES_TO_PLAN_FOR: u32 = 12;
-/// The memory that does not grow with the search: the program, and what is built in.
-const FIXED_MEMORY: usize = 48 << 20;
+/// The memory that does not grow with the search: the program's, and each thread's stack.
+const PROGRAM_MEMORY: usize = 20 << 20;
+const THREAD_MEMORY: usize = 8 << 20;
 
 /// A stone, and whether it is the brain's own.
 type Stone = (Cell, bool);
@@ -23,7 +24,7 @@ pub struct Brain {
     options: SolverOptions,
     table: Option<Arc<Table>>,
     seed: u64,
-    /// Made at the first move, and again when the memory changes.
+    /// Made at the first move, and again when the memory or the threads change.
     opponent: Option<Opponent>,
     game: Option<Game>,
     /// In the order of play, as far as that is known.
@@ -34,6 +35,7 @@ pub struct Brain {
     time_left: Option<Duration>,
     is_match_timed: bool,
     memory: Option<usize>,
+    threads: Option<usize>,
     rule: String,
 }
 
@@ -51,6 +53,7 @@ impl Brain {
             time_left: None,
             is_match_timed: true,
             memory: None,
+            threads: None,
             rule: "0".into(),
         })
     }
@@ -120,9 +123,14 @@ impl Brain {
                 (self.is_match_timed, self.time_left) = (ms > 0, Some(Duration::from_millis(ms)));
             }
             ("time_left", Ok(ms)) => self.time_left = Some(Duration::from_millis(ms)),
-            ("max_memory", Ok(bytes)) => {
-                let memory = usize::try_from(bytes).ok().filter(|&bytes| bytes > 0);
-                if std::mem::replace(&mut self.memory, memory) != memory {
+            ("max_memory" | "thread_num", Ok(number)) => {
+                let limit = match key {
+                    "max_memory" => &mut self.memory,
+                    _ => &mut self.threads,
+                };
+                // Zero means no limit.
+                let number = usize::try_from(number).ok().filter(|&number| number > 0);
+                if std::mem::replace(limit, number) != number {
                     self.opponent = None;
                 }
             }
@@ -201,25 +209,20 @@ impl Brain {
     }
 
     fn opponent(&mut self) -> Result<&mut Opponent> {
-        let allowed = self
-            .memory
-            .map_or(usize::MAX, |bytes| bytes.saturating_sub(FIXED_MEMORY));
+        let limits = &self.options.limits;
+        let spare = (self.memory).map_or(usize::MAX, |bytes| bytes.saturating_sub(PROGRAM_MEMORY));
         ensure!(
-            allowed > 0,
-            "max_memory is too small: linesum needs over {FIXED_MEMORY} bytes"
+            spare > THREAD_MEMORY,
+            "max_memory is too small: linesum needs over {} bytes",
+            PROGRAM_MEMORY + THREAD_MEMORY
         );
         Ok(self.opponent.get_or_insert_with(|| {
-            let solver = self
-                .options
-                .limits
-                .solver()
-                .books(self.options.uses_books());
-            let solver = solver.memory(self.options.limits.memory().min(allowed));
-            let solver = self
-                .table
-                .iter()
-                .cloned()
-                .fold(solver, linesum::Solver::table);
+            let threads = self.threads.unwrap_or_else(|| limits.threads());
+            let threads = threads.min(spare / 2 / THREAD_MEMORY).max(1);
+            let memory = limits.memory().min(spare - threads * THREAD_MEMORY);
+            let solver = Solver::new().threads(threads).memory(memory);
+            let solver = solver.books(self.options.uses_books());
+            let solver = self.table.iter().cloned().fold(solver, Solver::table);
             Opponent::new(solver, Level::Perfect, self.seed, self.turn_time)
         }))
     }

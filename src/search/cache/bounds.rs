@@ -4,40 +4,29 @@ use super::{Cached, Key};
 use crate::game::{Cell, Game, Symmetry};
 use crate::search::score::{Answer, Score};
 use crate::search::worker::Caches;
+use crate::value::Bounds;
 
 const SCORE_BITS: u32 = 11;
 
 /// Proven bounds on a position's score, and a move that reaches the lower one. The move is for the
 /// position's least image, so it goes in and comes out through the symmetry that gives that image.
 #[derive(Clone, Copy)]
-pub(crate) struct Bounds {
-    lower: Score,
-    upper: Score,
+pub(crate) struct Entry {
+    pub bounds: Bounds,
     witness: Cell,
 }
 
-impl Bounds {
-    const NOTHING: Bounds = Bounds {
-        lower: Score(-Score::MAX.0),
-        upper: Score::MAX,
+impl Entry {
+    const NOTHING: Entry = Entry {
+        bounds: Bounds::UNKNOWN,
         witness: Cell::new(0),
     };
 
     /// Negamax's answer about a goal, if the bounds decide it.
     #[inline(always)]
     pub fn answer(self, goal: Score, map: &Symmetry) -> Option<Answer> {
-        Some(Answer::by(
-            (self.deciding(goal)? >= goal).then(|| self.witness(map)),
-        ))
-    }
-
-    /// The bound that decides a goal, if one does.
-    #[inline(always)]
-    pub fn deciding(self, goal: Score) -> Option<Score> {
-        match self.lower >= goal {
-            true => Some(self.lower),
-            false => (self.upper < goal).then_some(self.upper),
-        }
+        let is_reached = self.bounds.deciding(goal)? >= goal;
+        Some(Answer::by(is_reached.then(|| self.witness(map))))
     }
 
     #[inline(always)]
@@ -45,27 +34,20 @@ impl Bounds {
         map.undo(self.witness)
     }
 
-    /// The bounds, narrowed by negamax's answer about a goal that lay between them.
+    /// The entry, narrowed by negamax's answer about a goal that lay between its bounds.
     #[inline(always)]
-    pub fn with(self, goal: Score, answer: Answer, map: &Symmetry) -> Bounds {
+    pub fn with(mut self, goal: Score, answer: Answer, map: &Symmetry) -> Entry {
         match answer {
-            Answer::Reached(cell) => Bounds {
-                lower: goal,
-                witness: map.apply(cell),
-                ..self
-            },
-            Answer::Missed => Bounds {
-                upper: goal.previous(),
-                ..self
-            },
+            Answer::Reached(cell) => (self.bounds.lower, self.witness) = (goal, map.apply(cell)),
+            Answer::Missed => self.bounds.upper = goal.previous(),
         }
+        self
     }
 
     /// An exact score, and a move that reaches it.
-    pub fn exactly(score: Score, cell: Cell, map: &Symmetry) -> Bounds {
-        Bounds {
-            lower: score,
-            upper: score,
+    pub fn exactly(score: Score, cell: Cell, map: &Symmetry) -> Entry {
+        Entry {
+            bounds: Bounds::exactly(score),
             witness: map.apply(cell),
         }
     }
@@ -74,48 +56,53 @@ impl Bounds {
     #[inline(always)]
     fn pack(self) -> u32 {
         let pack = |score: Score| (score.0 + Score::MAX.0) as u32;
-        pack(self.lower)
-            | pack(self.upper) << SCORE_BITS
+        pack(self.bounds.lower)
+            | pack(self.bounds.upper) << SCORE_BITS
             | (self.witness.index() as u32) << (2 * SCORE_BITS)
     }
 
     #[inline(always)]
-    fn unpack(data: u32) -> Bounds {
+    fn unpack(data: u32) -> Entry {
         let unpack = |bits: u32| Score((bits % (1 << SCORE_BITS)) as i16 - Score::MAX.0);
-        Bounds {
-            lower: unpack(data),
-            upper: unpack(data >> SCORE_BITS),
+        Entry {
+            bounds: Bounds {
+                lower: unpack(data),
+                upper: unpack(data >> SCORE_BITS),
+            },
             witness: Cell::new((data >> (2 * SCORE_BITS)) as usize),
         }
     }
 }
 
-/// The narrowest bounds that two entries for one position give together.
+/// All that two entries for one position prove together.
 pub(crate) fn merge(a: Cached<0>, b: Cached<0>) -> Cached<0> {
-    let [a, b] = [a, b].map(|entry| Bounds::unpack(entry.data));
-    let upper = a.upper.min(b.upper);
-    let bounds = Bounds {
-        upper,
-        ..if b.lower > a.lower { b } else { a }
+    let [a, b] = [a, b].map(|entry| Entry::unpack(entry.data));
+    let merged = Entry {
+        bounds: a.bounds.intersection(b.bounds),
+        ..if b.bounds.lower > a.bounds.lower {
+            b
+        } else {
+            a
+        }
     };
-    Cached::of(bounds.pack())
+    Cached::of(merged.pack())
 }
 
 /// Whether cache data from a file can be used without harm.
 pub(crate) fn is_valid(data: u32, game: &Game) -> bool {
-    Bounds::unpack(data).witness.index() < game.shape().cell_count()
+    Entry::unpack(data).witness.index() < game.shape().cell_count()
 }
 
 impl<const C: usize, const L: usize> Caches<C, L> {
     #[inline(always)]
-    pub fn recall_bounds(&self, key: &Key<C, C>) -> Bounds {
+    pub fn recall_bounds(&self, key: &Key<C, C>) -> Entry {
         self.negamax
             .get(key)
-            .map_or(Bounds::NOTHING, |entry| Bounds::unpack(entry.data))
+            .map_or(Entry::NOTHING, |entry| Entry::unpack(entry.data))
     }
 
     #[inline(always)]
-    pub fn note_bounds(&self, key: &Key<C, C>, bounds: Bounds, nodes: u64) {
-        self.negamax.put(key, Cached::of(bounds.pack()), nodes);
+    pub fn note_bounds(&self, key: &Key<C, C>, entry: Entry, nodes: u64) {
+        self.negamax.put(key, Cached::of(entry.pack()), nodes);
     }
 }

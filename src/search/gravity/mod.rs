@@ -97,19 +97,19 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
                 self.meter.tick()?;
                 let (goal, map) = (node.task.goal, node.map);
                 // A sibling's search, or another thread's, may have settled it since the parent looked.
-                let bounds = self.caches.recall_bounds(&node.key);
-                if let Some(score) = bounds.deciding(goal) {
-                    return Ok((score, bounds.witness(map)));
+                let entry = self.caches.recall_bounds(&node.key);
+                if let Some(score) = entry.bounds.deciding(goal) {
+                    return Ok((score, entry.witness(map)));
                 }
                 let (start, first) = (self.meter.nodes, self.children.len());
                 let (score, cell) = self.best_child(board, node)?;
                 self.children.truncate(first);
-                let bounds = match score >= goal {
-                    true => bounds.with(score, Answer::Reached(cell), map),
-                    false => bounds.with(score.next(), Answer::Missed, map),
+                let entry = match score >= goal {
+                    true => entry.with(score, Answer::Reached(cell), map),
+                    false => entry.with(score.next(), Answer::Missed, map),
                 };
                 self.caches
-                    .note_bounds(&node.key, bounds, self.meter.nodes - start);
+                    .note_bounds(&node.key, entry, self.meter.nodes - start);
                 Ok((score, cell))
             },
         )
@@ -145,6 +145,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
             let known = self
                 .caches
                 .recall_bounds(&child.key)
+                .bounds
                 .deciding(child.task.goal);
             match known.map(|score| child.for_parent(score)) {
                 Some(score) if score >= goal => return Ok((score, child.cell)),

@@ -5,13 +5,14 @@ use fastrand::Rng;
 use super::quiet_position;
 use crate::game::{Cell, Outcome, Position, Rules};
 use crate::limits::{Limits, Monitor};
+use crate::search::Techniques;
 use crate::search::board::geometry::Geometry;
 use crate::search::board::lanes::Portable;
 use crate::search::cache::Growth;
 use crate::search::threads::abdada::Team;
 use crate::search::worker::Caches;
-use crate::search::{Score, Techniques};
 use crate::testing::{Minimax, random_game, random_game_under, random_position};
+use crate::value::Score;
 
 pub type Board<'a> = crate::search::board::Board<'a, Portable, 1, 2>;
 pub type Worker<'a> = crate::search::worker::Worker<'a, Portable, 1, 2>;

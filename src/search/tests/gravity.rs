@@ -2,7 +2,8 @@
 
 use super::case::{Board, until_fired};
 use crate::game::Rules;
-use crate::search::{Answer, Score, Techniques};
+use crate::search::{Answer, Techniques};
+use crate::value::Score;
 
 const GRAVITY: Rules = Rules {
     gravity: true,
@@ -72,7 +73,7 @@ fn a_fail_soft_bound_is_true_and_its_move_scores_it() {
             );
             let (key, map) = board.key();
             let bounds = case.worker.caches.recall_bounds(&key);
-            match bounds.deciding(goal) {
+            match bounds.bounds.deciding(goal) {
                 Some(lower) if lower >= goal => {
                     assert!(
                         case.score_of_move(bounds.witness(map)) >= lower,

@@ -4,10 +4,11 @@ use fastrand::Rng;
 
 use super::case::{Board, until_fired};
 use crate::game::{Outcome, Position, Rules, Side};
+use crate::search::Techniques;
 use crate::search::board::geometry::Geometry;
 use crate::search::board::lanes::Portable;
-use crate::search::{Score, Techniques};
 use crate::testing::{Minimax, game};
+use crate::value::Score;
 
 const MISERE: Rules = Rules {
     gravity: false,

@@ -10,8 +10,9 @@ use crate::limits::{Limits, Monitor};
 use crate::search::maker_breaker::Effort;
 use crate::search::proof_number::{HOPELESS, WON};
 use crate::search::shortcuts::tactics::Tactics;
-use crate::search::{Goals, Portfolio, Resources, Score, Techniques, search_of};
+use crate::search::{Goals, Portfolio, Resources, Techniques, search_of};
 use crate::testing::{Minimax, game, random_game_under};
+use crate::value::Score;
 
 /// As [`until_fired`], under the ordinary rules with and without a torus.
 fn ordinarily(times: usize, check: impl FnMut(&mut Case) -> bool) {

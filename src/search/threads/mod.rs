@@ -27,6 +27,8 @@ pub(crate) struct Runner<const C: usize, const L: usize> {
     pub resources: Resources,
     pub nodes: u64,
     pub checkpoint: Option<Checkpoint>,
+    /// Whether the workers build Monte Carlo trees, which take memory beside the caches.
+    pub has_trees: bool,
     next_growth: u64,
     pool: OnceLock<Option<Arc<Pool>>>,
 }
@@ -40,6 +42,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             resources,
             nodes: 0,
             checkpoint: None,
+            has_trees: false,
             next_growth: 0,
             pool: OnceLock::new(),
         }
@@ -60,6 +63,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             },
             nodes: 0,
             checkpoint: None,
+            has_trees: self.has_trees,
             next_growth: u64::MAX,
             pool: OnceLock::new(),
         }
@@ -117,7 +121,17 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             pool: self.pool.get().and_then(Option::as_deref),
             limits: Some(limits),
         };
-        self.caches.make_room(self.resources.memory, growth);
+        let Resources {
+            mut memory,
+            threads,
+            ..
+        } = self.resources;
+        if self.has_trees {
+            // A thread has one tree, or two in play. The allocator may keep as much again.
+            self.caches.threats.tree_bytes = memory / 8 / (2 * threads.max(2));
+            memory -= memory / 8;
+        }
+        self.caches.make_room(memory, growth);
         self.next_growth = self.nodes + NODES_BETWEEN_GROWTH;
     }
 

@@ -70,6 +70,8 @@ pub(crate) struct Memory {
     pub notes: Cache<1, 0, 0>,
     /// The move and zone of each win, by both sides' stones.
     pub wins: Cache<WORDS, WORDS, WORDS>,
+    /// The most that one Monte Carlo tree may take.
+    pub tree_bytes: usize,
 }
 
 impl Memory {
@@ -77,6 +79,7 @@ impl Memory {
         Memory {
             notes: Cache::new(),
             wins: Cache::new(),
+            tree_bytes: usize::MAX,
         }
     }
 

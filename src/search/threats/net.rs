@@ -55,7 +55,9 @@ pub(super) type Nets = [Net; 2];
 
 pub(super) static NETS: LazyLock<Box<Nets>> = LazyLock::new(|| {
     let mut nets = Box::new([[Row::default(); rows::COUNT]; 2]);
-    let (numbers, _) = include_bytes!("../../../data/threats.weights").as_chunks();
+    // A file of another length does not compile.
+    let bytes: &[u8; size_of::<Nets>()] = include_bytes!("../../../data/threats.weights");
+    let (numbers, _) = bytes.as_chunks();
     for (weight, &bytes) in weights_of(&mut nets).zip(numbers) {
         *weight = f32::from_le_bytes(bytes);
     }

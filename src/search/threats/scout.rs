@@ -149,7 +149,9 @@ impl ThreatSearch<'_, '_> {
     /// memory as the caches.
     pub fn scout(&mut self, scout: &mut Scout, nodes: u64) -> Result<(), Halted> {
         let last = self.meter.nodes.saturating_add(nodes);
-        let room = (self.memory.bytes() / 8).clamp(1 << 22, 1 << 28) / size_of::<Node>();
+        let wanted = (self.memory.bytes() / 8).clamp(1 << 22, 1 << 28);
+        // The root and its children fit in any memory.
+        let room = (wanted.min(self.memory.tree_bytes) / size_of::<Node>()).max(4 * MOST_CHILDREN);
         while self.meter.nodes < last && scout.nodes.len() < room {
             self.meter.tick()?;
             self.visit(scout, 0, scout.mover);

@@ -7,7 +7,6 @@
 mod export;
 mod file;
 mod ply;
-mod shipped;
 
 use rayon::prelude::*;
 

@@ -1,25 +1,23 @@
-//! Cutting the top from a proof.
+//! Cutting an opening strategy from a proof.
 //!
 //! A win's *weight* is the number of our moves in the strategy below it. The heaviest wins are kept, as
 //! many as fit.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Page, Top, Win, key, numbers};
-use crate::container::{Destination, FileError, Kind, Reader};
-use crate::game::{Cell, CellSet, Game, Outcome, Position, Side};
+use super::{Error, Report};
+use crate::container::{Destination, FileError, Kind, Output, Reader};
+use crate::game::{Cell, CellSet, Game, Outcome};
+use crate::oracle::opening::{Key, OpeningStrategy, Page, Win, key};
 use crate::proof::{Aim, Proof, Step, Tree};
-use crate::testing::game;
-use crate::{Distance, Question, Solver};
+use crate::table::{Budget, Table};
 
-/// Small pages make a look-up quick, and large ones pack better.
-const KEYS_OF_A_PAGE: usize = 1000;
-/// The crate must stay small enough to be published.
-const MOST_BYTES: u64 = 4_000_000;
+/// Small pages make a look-up quick and take little memory, and large ones pack better.
+const WINS_OF_A_PAGE: usize = 2000;
 
 #[derive(Clone, Copy)]
 struct Weighed {
@@ -46,7 +44,7 @@ fn weigh_tree(tree: &Tree, game: &Game, mut visit: impl FnMut(Weighed)) {
             weight,
         });
     });
-    walked.unwrap();
+    walked.expect("the proof is verified");
 }
 
 /// The wins of a proof without parts that weigh at least this much.
@@ -81,17 +79,18 @@ fn weigh(proof: &Proof, least: u64) -> Vec<Weighed> {
             moves, trees: used, ..
         } = step
         else {
-            panic!("a win has only answers");
+            unreachable!("a verified win has only answers");
         };
         let mut open = CellSet::below(game.shape().cell_count()) - at.ours - at.theirs;
         let mut weight = 0u64;
         for &index in used {
             let (tree, found) = (&proof.trees[index as usize], &mut trees[index as usize]);
-            let answered = tree.answers(game, [at.ours, at.theirs], open).unwrap();
+            let answered = tree
+                .answers(game, [at.ours, at.theirs], open)
+                .expect("the proof is verified");
             found.2 |= !(at.theirs | answered).is_within(tree.theirs);
             (open, weight) = (open - answered, weight.saturating_add(found.0));
         }
-        // The checker ignores a move that it does not need, so it does not vouch for these.
         assert_eq!(at.aim, Aim::Win);
         for &[reply, cell] in moves {
             assert!(reply != cell && !(at.ours | at.theirs).meets(CellSet::of(reply).with(cell)));
@@ -111,76 +110,118 @@ fn weigh(proof: &Proof, least: u64) -> Vec<Weighed> {
     wins
 }
 
-fn write(game: &Game, wins: &[Weighed], path: &Path) -> Result<Top, FileError> {
-    let mut all = Page::new();
-    for win in wins {
-        let mut harmless = Vec::from_iter(win.harmless.0.iter().flat_map(|w| w.to_le_bytes()));
-        harmless.truncate(win.harmless.cells().last().map_or(0, |c| c.index() / 8 + 1));
-        all.entry(key(win.stones[0])).or_default().push(Win {
-            theirs: numbers(win.stones[1]),
-            cell: win.cell.number(),
+fn entry(win: &Weighed) -> (Key, Win) {
+    let mut harmless = Vec::from_iter(win.harmless.0.iter().flat_map(|w| w.to_le_bytes()));
+    harmless.truncate(win.harmless.cells().last().map_or(0, |c| c.index() / 8 + 1));
+    let (theirs, cell) = (key(win.stones[1]).1, win.cell.number());
+    (
+        key(win.stones[0]),
+        Win {
+            theirs,
+            cell,
             harmless,
-        });
-    }
-    all.values_mut().for_each(|wins| wins.sort());
-    let firsts = Vec::from_iter(all.keys().step_by(KEYS_OF_A_PAGE).cloned());
-    let (destination, mut all) = (Destination::check(path)?, all.into_iter());
-    let mut writer = destination.begin(Kind::Top, game)?;
-    for _ in &firsts {
-        let page = Page::from_iter(all.by_ref().take(KEYS_OF_A_PAGE));
+        },
+    )
+}
+
+fn write(
+    game: &Game,
+    mut entries: Vec<(Key, Win)>,
+    destination: &Destination,
+) -> Result<Reader, FileError> {
+    entries.sort();
+    let (mut writer, mut first_keys) = (destination.begin(Kind::Top, game)?, Vec::new());
+    let mut entries = entries.into_iter().peekable();
+    while let Some((first, _)) = entries.peek() {
+        first_keys.push(first.clone());
+        let mut page = Page::new();
+        for (key, win) in entries.by_ref().take(WINS_OF_A_PAGE) {
+            match page.last_mut().filter(|last| last.0 == key) {
+                Some((_, wins)) => wins.push(win),
+                None => page.push((key, vec![win])),
+            }
+        }
         writer.append(destination.pack(&page)?)?;
     }
-    writer.finish(&firsts)?;
-    Top::new(Reader::open(path)?)
+    writer.finish(&first_keys)?;
+    Reader::open(destination.path())
 }
 
-fn read(path: &Path) -> Proof {
-    Proof::read::<FileError>(&Reader::open(path).unwrap(), |_| Ok(())).unwrap()
-}
-
-#[test]
-#[ignore = "takes minutes, needs gomoku.proof, and rewrites data/gomoku.top"]
-fn cut_the_top() {
-    let (proof, path) = (
-        read(Path::new("gomoku.proof")),
-        Path::new("data/gomoku.top"),
-    );
-    assert_eq!(proof.outcome, Outcome::Win(proof.root.turn()));
-    let (mut least, game) = (28, proof.root.game());
-    let mut wins = weigh(&proof, least);
+/// Verifies a proof, and saves its wins of at least this weight, or the heaviest that fit `most_bytes`.
+pub fn cut(
+    proof: &Path,
+    output: Output,
+    mut weight: u64,
+    most_bytes: u64,
+    report: Report,
+) -> Result<(), Error> {
+    let destination = Destination::check_for(Kind::Top, &output)?;
+    let table = Table::open(proof)?;
+    let is_whole_win =
+        |proof: &&Proof| proof.outcome == Outcome::Win(proof.root.turn()) && proof.parts.is_empty();
+    let proof = (table.proof().filter(is_whole_win))
+        .ok_or("give one process's proof that the side to move wins")?;
+    table.verify(&Budget::default().memory(usize::MAX))?;
+    let mut wins = weigh(proof, weight);
     loop {
-        let top = write(game, &wins, path).unwrap();
-        assert_eq!(top.winning_move(&proof.root), proof.opening);
-        let bytes = top.file.file_length();
-        println!("{} wins weigh {least} or more: {bytes} bytes", wins.len());
-        if bytes <= MOST_BYTES {
-            return;
+        let file = write(table.game(), wins.iter().map(entry).collect(), &destination)?;
+        let bytes = file.file_length();
+        report(format!(
+            "{} wins weigh {weight} or more: {bytes} bytes",
+            wins.len()
+        ));
+        if OpeningStrategy::new(Arc::new(file), 0)?.winning_move(&proof.root) != proof.opening {
+            return Err("not even the first move is kept".into());
+        } else if bytes <= most_bytes {
+            return Ok(());
         }
-        least = (least * bytes).div_ceil(MOST_BYTES);
-        wins.retain(|win| win.weight >= least);
+        weight = (weight.max(1) * bytes).div_ceil(most_bytes.max(1));
+        wins.retain(|win| win.weight >= weight);
     }
 }
 
 #[test]
-fn a_top_that_is_cut_nowhere_leaves_only_short_wins_and_one_that_is_cut_knows_less() {
+#[ignore]
+fn repack() {
+    let old = Reader::open(Path::new("/work/main/data/gomoku.top")).unwrap();
+    let pages = (0..old.block_count()).flat_map(|n| old.block::<Page>(n).unwrap());
+    let entries: Vec<_> = pages
+        .flat_map(|(k, wins)| wins.into_iter().map(move |w| (k.clone(), w)))
+        .collect();
+    println!("{} wins", entries.len());
+    let d = Destination::check(Path::new("data/gomoku.opening")).unwrap();
+    println!(
+        "{} bytes",
+        write(old.game(), entries, &d).unwrap().file_length()
+    );
+}
+
+#[test]
+fn a_whole_strategy_leaves_only_short_wins_and_one_that_is_cut_knows_less() {
+    use crate::testing::game;
+    use crate::{Distance, Position, Question, Side, Solver};
+    use fastrand::Rng;
+
     let (folder, game) = (tempfile::tempdir().unwrap(), game("9x9", 4, ""));
     let (root, path) = (Position::empty(&game, Side::X), folder.path().join("file"));
     let solved = (Solver::new().threads(1)).prove(&root, Question::default(), &path);
     assert_eq!(solved.unwrap().value.result(), Some(Outcome::Win(Side::X)));
-    let proof = read(&path);
-    let [whole, top] = [(0, "whole"), (8, "top")].map(|(least, name)| {
-        write(&game, &weigh(&proof, least), &folder.path().join(name)).unwrap()
+    let [whole, part] = [(0, "whole"), (8, "cut")].map(|(weight, name)| {
+        let output = folder.path().join(name);
+        cut(&path, (&output).into(), weight, u64::MAX, &mut drop).unwrap();
+        OpeningStrategy::new(Arc::new(Reader::open(&output).unwrap()), 0).unwrap()
     });
+    let value = |strategy: &OpeningStrategy, at: &Position| Some(strategy.entry(at)?.value);
     let (mut rng, mut solver, mut known) = (Rng::with_seed(1), Solver::new().threads(1), [0; 2]);
     for first in [Side::X, Side::O].into_iter().cycle().take(300) {
         let mut position = Position::empty(&game, first);
         while position.outcome().is_none() {
-            if let Some(value) = whole.value(&position) {
-                assert_eq!(value.result(), Some(Outcome::Win(first)));
-                known[usize::from(top.value(&position) == Some(value))] += 1;
+            if let Some(known_value) = value(&whole, &position) {
+                assert_eq!(known_value.result(), Some(Outcome::Win(first)));
+                known[usize::from(value(&part, &position) == Some(known_value))] += 1;
             }
             let any = rng.choice(position.moves().collect::<Vec<_>>());
-            // A top keeps no zone for two stones, but only a win by fours has one.
+            // An opening strategy keeps no zone for two stones, but only a win by fours has one.
             let mut search = || {
                 let question = Question::default().distance(Distance::Off);
                 let solution = solver.ask(&position, question).unwrap();
@@ -198,5 +239,5 @@ fn a_top_that_is_cut_nowhere_leaves_only_short_wins_and_one_that_is_cut_knows_le
     assert!(known[0] > 200 && known[1] > 200, "{known:?}");
     let centre = whole.winning_move(&root).unwrap();
     let other = root.after(Cell::new(0)).unwrap().after(centre).unwrap();
-    assert_eq!(whole.value(&other), None);
+    assert_eq!(value(&whole, &other), None);
 }

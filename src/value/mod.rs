@@ -1,8 +1,23 @@
 //! What is proven about a position or a move.
 
+mod bounds;
+mod score;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::game::{Outcome, Side};
+use crate::game::{Cell, Outcome, Side};
+pub(crate) use bounds::Bounds;
+pub(crate) use score::Score;
+
+/// A move and its value, whose distance counts the move itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct MoveValue {
+    /// Where the stone goes.
+    pub cell: Cell,
+    /// What is proven about the game after it.
+    pub value: Value,
+}
 
 /// What is proven about perfect play from a position. Nothing in it is a guess.
 ///
@@ -76,6 +91,31 @@ impl Value {
             Proven::WinsWithin(side, plies) => Proven::WinsWithin(side, plies + 1),
             timeless => timeless,
         })
+    }
+
+    /// The value of the position after a move of this value.
+    pub(crate) fn one_ply_later(self) -> Value {
+        Value(match self.0 {
+            Proven::WinsIn(side, plies) => Proven::WinsIn(side, plies.saturating_sub(1)),
+            Proven::WinsWithin(side, plies) => Proven::WinsWithin(side, plies.saturating_sub(1)),
+            timeless => timeless,
+        })
+    }
+
+    /// Its bounds for `side`, for comparing the moves of one position.
+    pub(crate) fn bounds(self, side: Side) -> Bounds {
+        Bounds::of(self, side, 0)
+    }
+
+    /// Whether the result is proven, and the distance too unless it is a draw.
+    pub(crate) fn is_exact(self) -> bool {
+        self.bounds(Side::X).is_exact()
+    }
+
+    /// All that two proven values of the same thing say.
+    pub(crate) fn and(self, other: Value) -> Value {
+        let both = self.bounds(Side::X).intersection(other.bounds(Side::X));
+        both.value(Side::X, 0)
     }
 
     /// A key that is higher for the values that `side` prefers.
