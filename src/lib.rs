@@ -34,6 +34,7 @@ mod json;
 mod limits;
 mod notation;
 mod oracle;
+mod params;
 mod play;
 mod proof;
 mod search;

@@ -64,7 +64,7 @@ pub(super) fn moves_by_proof(
     }
     let mut cells: Vec<_> = advised(position, advice).collect();
     if cells.len() > 1 {
-        keep_likeliest(position, &mut cells, Sight::GLANCE, clock, rng);
+        keep_likeliest(position, &mut cells, Sight::SHALLOW, clock, rng);
     }
     let moves: Vec<_> = cells
         .into_iter()

@@ -1,6 +1,6 @@
-//! Judgement on a wide board, by the threat search's scouts.
+//! Choosing an unproven move on a wide board.
 //!
-//! They rank the moves. The solver then tests the best, and a move that it proves to lose gives way
+//! MCTS ranks the moves. The solver then tests the best, and a move that it proves to lose gives way
 //! to the next. Nothing but a proof is ever reported as a value.
 
 use super::clock::Clock;
@@ -38,8 +38,8 @@ pub(super) fn best_by_threats(
     }
 
     let (search, limits) = solver.lend(position.game(), clock.share(SCOUTING).left())?;
-    let scouted = search.scouted_moves(position, limits);
-    moves.sort_by_key(|cell| (scouted.iter().position(|m| m == cell)).unwrap_or(usize::MAX));
+    let visited = search.mcts_moves(position, limits);
+    moves.sort_by_key(|cell| (visited.iter().position(|m| m == cell)).unwrap_or(usize::MAX));
 
     let testing = clock.share(TESTING);
     for &cell in moves.iter().filter(|_| value.result().is_none()) {
@@ -56,7 +56,7 @@ pub(super) fn best_by_threats(
             _ => return Ok(Some(MoveValue { cell, value })),
         }
     }
-    // Every move loses. The scouts' favourite is the likeliest to be answered wrongly.
+    // Every move loses. The first is the likeliest to be answered wrongly.
     Ok(moves.first().map(|&cell| MoveValue { cell, value }))
 }
 

@@ -1,4 +1,4 @@
-//! Judgement where there is no proof: a shallow search over threats and line weights.
+//! Heuristic play: a shallow search over threats and line weights.
 //!
 //! It only chooses between moves. Nothing that it finds is ever reported as a value.
 
@@ -22,26 +22,26 @@ const WIDTH: usize = 10;
 const WORK_PER_MILLISECOND: u128 = 50_000;
 const MAX_WORK: u128 = 400_000_000;
 
-/// How far and how clearly a player sees.
+/// A level's search depth and noise.
 #[derive(Clone, Copy)]
 pub(super) struct Sight {
     plies: usize,
     /// Whether forced blocks are followed past the horizon.
     follows_threats: bool,
     /// The most by which a move is overrated, in percent of the heaviest cell's weight.
-    whim: i64,
+    noise: i64,
 }
 
 impl Sight {
     /// Enough to choose sensibly between moves that are already proven equal.
-    pub const GLANCE: Sight = Sight {
+    pub const SHALLOW: Sight = Sight {
         plies: 2,
         follows_threats: true,
-        whim: 0,
+        noise: 0,
     };
 
     pub fn of(level: Level) -> Sight {
-        let (plies, whim) = match level {
+        let (plies, noise) = match level {
             Level::Easy => (1, 400),
             Level::Medium => (2, 300),
             Level::Hard => (4, 300),
@@ -50,7 +50,7 @@ impl Sight {
         Sight {
             plies,
             follows_threats: level == Level::Perfect,
-            whim,
+            noise,
         }
     }
 }
@@ -82,13 +82,13 @@ pub(super) fn keep_likeliest(
         clock,
         work_left: work as usize,
     };
-    let mut whims = search.first_moves(moves, sight.whim, rng);
+    let mut noises = search.first_moves(moves, sight.noise, rng);
     for plies in 1..=sight.plies.min(position.empty_count()) {
-        let Ok((score, best)) = search.best_of(&whims, plies) else {
+        let Ok((score, best)) = search.best_of(&noises, plies) else {
             break;
         };
         // Trying the best so far first makes the next pass cheaper.
-        whims.sort_by_key(|(cell, _)| !best.contains(cell));
+        noises.sort_by_key(|(cell, _)| !best.contains(cell));
         *moves = best;
         if score.abs() > WIN / 2 {
             break;
@@ -99,7 +99,7 @@ pub(super) fn keep_likeliest(
 
 impl Lookahead<'_> {
     /// The moves worth a look, each with the amount by which it is overrated.
-    fn first_moves(&self, moves: &[Cell], whim: i64, rng: &mut Rng) -> Vec<(Cell, i64)> {
+    fn first_moves(&self, moves: &[Cell], noise: i64, rng: &mut Rng) -> Vec<(Cell, i64)> {
         let (board, mut moves) = (&self.board, moves.to_vec());
         let threats = [board.turn(), !board.turn()].map(|side| board.threat(side));
         rng.shuffle(&mut moves);
@@ -111,16 +111,16 @@ impl Lookahead<'_> {
         });
         moves.truncate(ROOT_WIDTH);
         let heaviest = moves.iter().map(|&cell| board.appeal(cell).abs()).max();
-        let most = heaviest.unwrap_or(0) * whim / 100;
+        let most = heaviest.unwrap_or(0) * noise / 100;
         moves.iter().map(|&c| (c, rng.i64(0..=most))).collect()
     }
 
     /// The best score, and every move that has it.
     fn best_of(&mut self, moves: &[(Cell, i64)], plies: usize) -> Result<(i64, Vec<Cell>), Spent> {
         let (mut best, mut cells) = (-2 * WIN, Vec::new());
-        for &(cell, whim) in moves {
+        for &(cell, noise) in moves {
             // One below the best, so that a tie is told from a worse move.
-            let score = whim + self.score_move(cell, plies - 1, 1, best - whim - 1, 2 * WIN)?;
+            let score = noise + self.score_move(cell, plies - 1, 1, best - noise - 1, 2 * WIN)?;
             if score > best {
                 (best, cells) = (score, vec![cell]);
             } else if score == best {

@@ -195,9 +195,9 @@ impl Opponent {
         } else if is_drawn {
             let time = clock.share(TRAPS);
             let saw_all = keep_trickiest(&mut self.solver, position, &mut cells, time)?;
-            (!saw_all).then_some(Sight::GLANCE)
+            (!saw_all).then_some(Sight::SHALLOW)
         } else if cancelled {
-            Some(Sight::GLANCE)
+            Some(Sight::SHALLOW)
         } else {
             Some(Sight::of(Level::Perfect))
         };

@@ -57,6 +57,6 @@ fn next_moves(effort: &mut Effort, record: &Record, value: Value) -> Result<Vec<
 fn likeliest(position: &Position) -> Option<Cell> {
     let (mut cells, no_time) = (position.moves().collect(), Clock::start(Duration::ZERO));
     let rng = &mut Rng::with_seed(0);
-    keep_likeliest(position, &mut cells, Sight::GLANCE, no_time, rng);
+    keep_likeliest(position, &mut cells, Sight::SHALLOW, no_time, rng);
     cells.first().copied()
 }

@@ -27,7 +27,7 @@ struct Traps<'a> {
     clock: Clock,
     moves_valued: usize,
     drawing_moves: FxHashMap<Stones, Vec<Cell>>,
-    /// For the current horizon. The stones fix how far a position is from it.
+    /// For the current horizon. A position's stones determine its depth.
     chances: FxHashMap<Stones, f64>,
 }
 

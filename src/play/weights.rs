@@ -126,8 +126,8 @@ impl<'a> WeighedBoard<'a> {
         side.sign() * (self.game.k() - 1) as i8
     }
 
-    /// How much an empty cell draws the eye of the side to move: the weight of the open lines
-    /// through it, of either side. Under misère the lightest cell is the most attractive.
+    /// A cell's priority as a move: the weight of the open lines
+    /// through it, of either side. Under misère the lightest cell is the best.
     pub fn appeal(&self, cell: Cell) -> i64 {
         let open = (self.through(cell)).filter(|tally| tally.sum.abs() == tally.stones);
         let weight: i64 = open.map(|tally| self.weights[tally.stones as usize]).sum();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Resources;
+use super::answer::Answer;
 use super::board::Board;
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
@@ -12,15 +13,13 @@ use super::cache::checkpoint::{Checkpoint, Loading};
 use super::errands::{Allowance, Errand, Upshot};
 use super::extract::Unproven;
 use super::portfolio::{Goals, Portfolio};
-use super::score::{Answer, Score};
 use super::threads::Runner;
 use crate::container::FileError;
 use crate::game::{Cell, CellSet, Game, Outcome, Position};
 use crate::limits::{Halted, Limits};
+use crate::params::threads as params;
 use crate::proof::Proof;
-
-/// Caches up to this size are kept for an unrelated position.
-const BYTES_WORTH_KEEPING: usize = 8 << 20;
+use crate::value::Score;
 
 /// A position's exact score, and a move that reaches it.
 pub(crate) struct Fact {
@@ -67,7 +66,7 @@ pub(crate) trait Search: Send + Sync {
     fn plausible_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell>;
 
     /// Some of them, best first, after a search within the limits. The game must not be over.
-    fn scouted_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell>;
+    fn mcts_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell>;
 
     /// Takes in what a book knows, so that the search stops where it meets these positions.
     fn assume(&mut self, facts: &[Fact]);
@@ -158,7 +157,7 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
         let is_related = self.focus.is_within(stones) || stones.is_within(self.focus);
         if !is_related
             && self.runner.checkpoint.is_none()
-            && self.runner.caches.bytes() > BYTES_WORTH_KEEPING
+            && self.runner.caches.bytes() > params::BYTES_WORTH_KEEPING
         {
             self.runner.forget(&self.geometry.game);
         }
@@ -174,8 +173,8 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
             .plausible_moves(&self.geometry, position, limits)
     }
 
-    fn scouted_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell> {
-        self.runner.scouted_moves(&self.geometry, position, limits)
+    fn mcts_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell> {
+        self.runner.mcts_moves(&self.geometry, position, limits)
     }
 
     fn assume(&mut self, facts: &[Fact]) {
@@ -285,7 +284,7 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
     }
 }
 
-/// A board is large, so this keeps it out of the frame that has yet to see whether there is room.
+/// A board is large. Not inlining this keeps it off the stack until the caller has checked for room.
 #[inline(never)]
 fn with_board<S: Lanes, const C: usize, const L: usize, T>(
     geometry: &Geometry<S, C, L>,

@@ -1,18 +1,19 @@
 //! A job's share of a proof: a few related questions, each answered with its strategy or given up.
 
+use super::answer::Answer;
 use super::board::Board;
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
+use super::dfpn::INFINITE;
 use super::extract::draft::Draft;
 use super::portfolio::{Goals, Portfolio};
-use super::proof_number::HOPELESS;
-use super::score::{Answer, Score};
 use super::shortcuts::tactics::Tactics;
 use super::threads::Runner;
 use super::worker::Worker;
 use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limits};
 use crate::proof::{Aim, Proof};
+use crate::value::Score;
 
 /// Enough to find an answer in the caches.
 const NODES_OF_A_RECALL: u64 = 2_000;
@@ -205,7 +206,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let mut rest: Vec<_> = board.ordered_apart(open, goal.is_win()).collect();
         rest.sort_by_cached_key(|&cell| {
             let next = board.after(cell);
-            let cost = self
+            let pn = self
                 .caches
                 .recall_attack(&next.key().0, true)
                 .filter(|_| goal.is_win());
@@ -213,7 +214,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 self.caches.recall_negamax(&next, goal.denied()),
                 Some(Answer::Reached(_))
             );
-            (is_refuted, cost.map_or(HOPELESS, |(cost, _)| cost))
+            (is_refuted, pn.map_or(INFINITE, |(pn, _)| pn))
         });
         [moves, rest].concat()
     }

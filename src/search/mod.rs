@@ -4,27 +4,29 @@
 //! move? [`negamax`] is the core, and [`portfolio`] decides what runs when. `docs/architecture.md`
 //! has a map of the rest, and a glossary.
 
-mod board;
-mod cache;
+mod answer;
+pub mod board;
+pub mod cache;
+mod dfpn;
 mod engine;
 mod errands;
 mod extract;
 mod gravity;
 mod maker_breaker;
 mod negamax;
-mod outlook;
+pub mod network;
+mod policy;
 mod portfolio;
-mod proof_number;
-mod score;
 mod shortcuts;
 mod techniques;
-mod threads;
-mod threats;
+pub mod threads;
+pub mod threats;
 mod worker;
 
 #[cfg(test)]
 mod tests;
 
+pub(crate) use answer::Answer;
 use board::lanes::{self, Portable};
 pub(crate) use cache::checkpoint::Checkpoint;
 use engine::Engine;
@@ -32,7 +34,6 @@ pub(crate) use engine::{Fact, Search};
 pub(crate) use errands::{Allowance, Errand, Upshot};
 pub(crate) use extract::Unproven;
 pub(crate) use portfolio::{Goals, Portfolio};
-pub(crate) use score::Answer;
 pub(crate) use techniques::Techniques;
 
 use crate::game::Game;

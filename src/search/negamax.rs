@@ -3,21 +3,19 @@
 //! The window is always null, alpha = beta − 1, so it is one number: the goal. Such a search
 //! prunes the most, and the solver finds a score by asking about a few goals.
 
+use super::answer::Answer::{self, Missed, Reached};
 use super::board::Board;
 use super::board::lanes::Lanes;
 use super::board::sums::Sums;
 use super::cache::Key;
 use super::maker_breaker::Effort;
-use super::score::Answer::{self, Missed, Reached};
-use super::score::Score;
 use super::shortcuts::tactics::Tactics::{self, Decided, Open};
 use super::threads::abdada::SharedMoves;
 use super::worker::Worker;
 use crate::game::Bits;
 use crate::limits::Halted;
-
-/// With fewer free cells than this, a node is too small for threads to share.
-const CELLS_WORTH_SHARING: usize = 14;
+use crate::params::threads as params;
+use crate::value::Score;
 
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// Whether the side to move scores at least `goal`, and with which move.
@@ -48,7 +46,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             Open(moves) => moves,
         };
 
-        // Gravity has its own form of the other steps, which wide boards need not compile.
+        // Gravity has its own version of steps 2 to 6. Wide boards do not use or compile it.
         if const { !Sums::<L>::IS_WIDE } && self.geometry.techniques.look_ahead {
             return self.under_gravity(board, goal, moves);
         }
@@ -104,7 +102,8 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         moves: Bits<C>,
         digest: u64,
     ) -> Result<Answer, Halted> {
-        let node = (self.meter.shared(digest)).filter(|_| board.free.len() >= CELLS_WORTH_SHARING);
+        let node =
+            (self.meter.shared(digest)).filter(|_| board.free.len() >= params::CELLS_WORTH_SHARING);
         let mut moves = relevant.ordered(relevant.undominated(moves), goal.is_win());
         let mut moves = SharedMoves::new(&mut moves, node).first_together();
         while let Some((cell, mark)) = moves.next(&self.meter) {
@@ -175,7 +174,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     pub fn is_held(&mut self, board: &Board<S, C, L>) -> Result<bool, Halted> {
         let effort = match self.geometry.techniques.breaker {
             true => Effort::brief(self.meter.nodes),
-            false => Effort::GLANCE,
+            false => Effort::STATIC,
         };
         Ok(self.hold(&board.one_sided(), effort)?.zone().is_some())
     }

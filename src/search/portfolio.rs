@@ -1,22 +1,21 @@
 //! Which method runs when.
 //!
-//! Negamax answers every question in the end. Specialists often answer sooner: the Maker-Breaker
-//! search and a pairing that a side cannot win, and the proof-number search that it can. Nobody
-//! knows beforehand which will, so each gets slices of growing length, in proportion to its share.
-//! Each resumes from its cache, which also grows between slices, so a small solve never pays for a
-//! large table. And since slices lengthen without end, a cache that is too small slows a search but
-//! cannot stall it.
+//! Negamax answers every question in the end, but other methods are often faster. Maker-Breaker and
+//! pairings show that a side cannot win, and df-pn that it can. Which will succeed is not known
+//! beforehand, so they take turns, in slices of growing length.
+//!
+//! Each method resumes from its cache. Caches grow between slices, so a small solve never pays for a
+//! large table. Slices lengthen without end, so a small cache slows a search but cannot stall it.
 //!
 //! While a result is unknown, other goals get slices too. A depth-first search for any win can
 //! overlook a short one behind a vast subtree, and a search for the mover's win never finds the
 //! other side's.
 
+use super::answer::Answer::{self, Missed, Reached};
 use super::board::Board;
 use super::board::lanes::Lanes;
+use super::dfpn::{INFINITE, WON};
 use super::maker_breaker::Effort;
-use super::proof_number::{HOPELESS, WON};
-use super::score::Answer::{self, Missed, Reached};
-use super::score::Score;
 use super::shortcuts::potential;
 use super::shortcuts::tactics::Tactics;
 use super::threads::Runner;
@@ -24,10 +23,10 @@ use super::threats::{self, NO_LIMIT};
 use super::worker::{Caches, Worker};
 use crate::game::Cell;
 use crate::limits::{Halted, Limits};
+use crate::params::portfolio as params;
 use crate::value::Bounds;
+use crate::value::Score;
 
-/// The first slices of all tasks together.
-const FIRST_ROUND_NODES: u64 = 1_000;
 const LONGEST_SLICE_NODES: u64 = 1 << 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,10 +104,17 @@ impl Portfolio {
             nodes: nodes.min(LONGEST_SLICE_NODES),
             number: self.slices[task as usize],
         };
-        // Short wins are cheap or absent, so their share dwindles. It starts higher on a large
-        // board, where the other tasks seldom end soon.
+        // A short win is found early or not at all, so its share shrinks. The share starts higher on a
+        // large board, where the other tasks seldom end soon.
         let total: u64 = shares.iter().map(|&(task, _)| spent(task)).sum();
-        let allowance = (total / if free > 36 { 8 } else { 32 }).min(20_000) + total / 128;
+        let allowance = (total
+            / if free > params::cells_of_a_large_board() {
+                params::short_win_divisor_large()
+            } else {
+                params::short_win_divisor_small()
+            })
+        .min(params::short_win_nodes())
+            + total / params::short_win_divisor_later();
         for task in [Task::ShortWin, Task::ShortLoss] {
             if let Some(goal) = goals.of(task).filter(|_| spent(task) < allowance) {
                 return slice(task, goal, (allowance - spent(task)).max(allowance / 4));
@@ -129,7 +135,7 @@ impl Portfolio {
         slice(
             task,
             goal,
-            FIRST_ROUND_NODES * share / all + spent(task) / 2 / parts,
+            params::first_round_nodes() * share / all + spent(task) / 2 / parts,
         )
     }
 
@@ -148,7 +154,8 @@ impl Portfolio {
         nodes: u64,
         is_futile: bool,
     ) {
-        // One move that fails says nothing about the next, and one that is known to costs nothing.
+        // `EachMove` never gives up, since the next move may succeed. It is charged its whole slice,
+        // or moves that are already refuted would let it run for ever.
         let is_each_move = task == Task::EachMove;
         self.has_given_up[task as usize] = is_futile && !is_each_move;
         self.spent[task as usize] += nodes.max(if is_each_move { allowed } else { 1 });
@@ -205,13 +212,15 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             let slice = portfolio.next(goals, &shares, board.free.len(), board.playable().len());
             let weight = match slice.task {
                 Task::ProofNumbers | Task::TheirProofNumbers | Task::Pairing => 1,
-                // The threat search settles most that is settled on its boards, so the others get less.
-                _ if board.geometry.layout.is_some() => 3 * board.geometry.node_weight(),
+                // On wide boards the threat search usually answers, so other methods get less time.
+                _ if board.geometry.layout.is_some() => {
+                    params::wide_board_penalty() * board.geometry.node_weight()
+                }
                 _ => 1,
             };
             let (start, nodes) = (self.nodes, slice.nodes.div_ceil(weight));
             let work = |worker: &mut Worker<S, C, L>| worker.apply(slice, board);
-            // A local search is one long walk, and threads would only cut it into short ones.
+            // Threads cannot share a local search.
             let is_shareable = slice.task != Task::Pairing;
             let outcome = self.run_slice(board.geometry, limits, nodes, is_shareable, work);
             portfolio.note(slice, (self.nodes - start) * weight, outcome == Ok(None));
@@ -277,7 +286,7 @@ impl<const C: usize, const L: usize> Caches<C, L> {
         }
     }
 
-    /// Likewise, if negamax has.
+    /// The answer to a question, if negamax has left it here.
     pub fn recall_negamax<S: Lanes>(&self, board: &Board<S, C, L>, goal: Score) -> Option<Answer> {
         let (key, map) = board.key();
         self.recall_bounds(&key).answer(goal, map)
@@ -301,35 +310,35 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         theirs > mine + best.map_or(0, |cell| self.weight_of(self.lines_through(cell))) / 2
     }
 
-    /// The tasks that suit a goal, each with its share. Breaker soon gives up where he cannot hold,
-    /// so until then he gets the most.
+    /// The tasks that suit a goal, each with its share. Maker-Breaker fails fast, so it gets the largest.
     fn shares(&self, goal: Score) -> Vec<(Task, u64)> {
         let techniques = self.geometry.techniques;
         if !self.accepts_any_win(goal) {
             return vec![(Task::Negamax, 1)];
         } else if !self.geometry.is_ordinary {
-            return vec![(Task::Negamax, 24), (Task::EachMove, 1)];
+            return vec![
+                (Task::Negamax, params::negamax_share_unaided()),
+                (Task::EachMove, 1),
+            ];
         }
-        let mut shares = vec![(Task::Negamax, 4)];
+        let mut shares = vec![(Task::Negamax, params::negamax_share())];
         let (mine, theirs) = (self.potential(), self.passed().potential());
-        let promise = |potential| {
-            if potential > 3 * potential::ONE {
-                64
-            } else {
-                3
-            }
+        let is_promising = |potential| potential > params::promising_potential() * potential::ONE;
+        let promise = |potential| match is_promising(potential) {
+            true => params::dfpn_share_promising(),
+            false => params::dfpn_share(),
         };
         let (my_doubt, their_doubt) = match goal.is_win() && self.is_behind(mine, theirs) {
-            true => (8, 1),
-            false => (1, 8),
+            true => (params::underdog_divisor(), 1),
+            false => (1, params::underdog_divisor()),
         };
         if techniques.breaker {
             shares.push((
                 Task::Breaker,
-                if promise(theirs) > 3 {
-                    128 / my_doubt
+                if is_promising(theirs) {
+                    params::breaker_share() / my_doubt
                 } else {
-                    128
+                    params::breaker_share()
                 },
             ));
         }
@@ -341,9 +350,12 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
                 (promise(theirs) / their_doubt).max(1),
             ));
         }
-        // On a smaller board Breaker's search makes up for the greedy pairing.
-        if techniques.pairing && self.geometry.lines_share_pairs && self.free.len() > 100 {
-            shares.push((Task::Pairing, 256));
+        // On a smaller board Maker-Breaker finds the defences that greedy pairing misses.
+        if techniques.pairing
+            && self.geometry.lines_share_pairs
+            && self.free.len() > params::cells_for_local_search()
+        {
+            shares.push((Task::Pairing, params::pairing_share()));
         }
         shares
     }
@@ -354,15 +366,15 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     pub fn winning_move(&mut self, board: &Board<S, C, L>) -> Result<Option<Cell>, Halted> {
         Ok(match self.threats([board.mine, board.theirs]) {
             Some(mut search) => search.plan(NO_LIMIT, None)?.won().map(|win| win.cell),
-            None => self.attack(board, HOPELESS - 1)?.1,
+            None => self.attack(board, INFINITE - 1)?.1,
         })
     }
 
-    /// Likewise, whether the other side wins.
+    /// Whether the other side wins, by the proof-number search that suits the board.
     fn is_lost(&mut self, board: &Board<S, C, L>) -> Result<bool, Halted> {
         Ok(match self.threats([board.theirs, board.mine]) {
             Some(mut search) => search.carry_out(NO_LIMIT)?.won().is_some(),
-            None => self.defend(board, HOPELESS - 1)? == WON,
+            None => self.defend(board, INFINITE - 1)? == WON,
         })
     }
 

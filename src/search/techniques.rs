@@ -19,6 +19,11 @@ pub(crate) struct Techniques {
     pub forcing: bool,
     pub proof_numbers: bool,
     pub threats: bool,
+    // Parts of the threat search, which are sound wherever it is.
+    pub network: bool,
+    pub simulation: bool,
+    pub zones_of_threes: bool,
+    pub plans: bool,
     pub mirror: bool,
     pub look_ahead: bool,
 }
@@ -42,6 +47,10 @@ impl Techniques {
             forcing: on,
             proof_numbers: on,
             threats: on,
+            network: on,
+            simulation: on,
+            zones_of_threes: on,
+            plans: on,
             mirror: on,
             look_ahead: on,
         }
@@ -73,8 +82,47 @@ impl Techniques {
             forcing: self.forcing && ordinary,
             proof_numbers: self.proof_numbers && ordinary,
             threats: self.threats && ordinary,
+            network: self.network,
+            simulation: self.simulation,
+            zones_of_threes: self.zones_of_threes,
+            plans: self.plans,
             mirror: self.mirror && misere,
             look_ahead: self.look_ahead && gravity && !misere,
         }
+    }
+}
+
+#[cfg(any(test, feature = "tools"))]
+type Switch = fn(&mut Techniques) -> &mut bool;
+
+#[cfg(any(test, feature = "tools"))]
+impl Techniques {
+    pub const SWITCHES: [(&str, Switch); 20] = [
+        ("vectors", |t| &mut t.vectors),
+        ("symmetry", |t| &mut t.symmetry),
+        ("stealing", |t| &mut t.stealing),
+        ("dominance", |t| &mut t.dominance),
+        ("potential", |t| &mut t.potential),
+        ("follow-up", |t| &mut t.follow_up),
+        ("pairing", |t| &mut t.pairing),
+        ("Maker-Breaker", |t| &mut t.breaker),
+        ("reductions", |t| &mut t.reductions),
+        ("components", |t| &mut t.components),
+        ("zones", |t| &mut t.zones),
+        ("forcing", |t| &mut t.forcing),
+        ("small df-pn", |t| &mut t.proof_numbers),
+        ("threat search", |t| &mut t.threats),
+        ("mirror", |t| &mut t.mirror),
+        ("evaluating the children", |t| &mut t.look_ahead),
+        ("network", |t| &mut t.network),
+        ("simulation", |t| &mut t.simulation),
+        ("zones of threes", |t| &mut t.zones_of_threes),
+        ("plans and MCTS", |t| &mut t.plans),
+    ];
+
+    pub fn all_but(switch: Switch) -> Techniques {
+        let mut techniques = Techniques::ALL;
+        *switch(&mut techniques) = false;
+        techniques
     }
 }

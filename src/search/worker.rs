@@ -14,11 +14,11 @@ use super::threats::ThreatSearch;
 use super::threats::memory::Memory;
 use crate::game::{Bits, Game};
 
-/// What the three searches remember.
+/// What the searches remember.
 pub(crate) struct Caches<const C: usize, const L: usize> {
     /// Bounds on scores, by both sides' stones.
     pub negamax: Cache<C, C, 0>,
-    /// Proof costs, by both sides' stones.
+    /// Proof numbers, by both sides' stones.
     pub attack: Cache<C, C, C>,
     /// Zones of defences, by the cells and lines that are left, so that many positions share one.
     pub breaker: Cache<C, L, C>,
@@ -107,7 +107,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         }
     }
 
-    /// Searches a move while it is marked as busy. If the search ends, so can other threads' of it.
+    /// Searches a move while it is marked as busy. If the search ends, other threads leave that move.
     #[inline(always)]
     pub fn busy<T, E>(
         &mut self,
@@ -126,12 +126,9 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
             self.geometry.layout.as_ref()?,
             stones.map(|set| set.resized()),
         );
-        Some(ThreatSearch::new(
-            layout,
-            stones,
-            &self.caches.threats,
-            &mut self.meter,
-        ))
+        let mut search = ThreatSearch::new(layout, stones, &self.caches.threats, &mut self.meter);
+        search.techniques = self.geometry.techniques;
+        Some(search)
     }
 
     /// Looks for a forcing sequence, counting the work.

@@ -1,8 +1,8 @@
 //! The one front door: a table if there is one, else a search; with limits, progress and cancelling.
 
 mod books;
-mod bracket;
-mod inquiry;
+mod query;
+mod root;
 mod solution;
 mod survey;
 
@@ -14,7 +14,7 @@ pub use crate::oracle::Source;
 pub use crate::value::{MoveValue, Value};
 pub use books::BookPlan;
 pub(crate) use books::first_contradicted;
-use inquiry::Inquiry;
+use query::Query;
 pub(crate) use solution::MoveJson;
 pub use solution::Solution;
 pub(crate) use survey::Survey;
@@ -48,6 +48,7 @@ pub struct Question {
     distance: Distance,
     all_moves: bool,
     time_limit: Option<Duration>,
+    node_limit: Option<u64>,
 }
 
 impl Question {
@@ -65,6 +66,13 @@ impl Question {
     pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Question {
         let time_limit = limit.into();
         Question { time_limit, ..self }
+    }
+
+    /// Stops the search after about this many nodes, so that its answer does not depend on the machine.
+    #[cfg(any(test, feature = "tools"))]
+    pub(crate) fn node_limit(self, nodes: u64) -> Question {
+        let node_limit = Some(nodes);
+        Question { node_limit, ..self }
     }
 }
 
@@ -141,7 +149,7 @@ impl Solver {
         self
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, feature = "tools"))]
     pub(crate) fn techniques(mut self, techniques: crate::search::Techniques) -> Solver {
         (self.resources.techniques, self.search) = (techniques, None);
         self
@@ -313,41 +321,46 @@ impl Solver {
             resources,
             &self.checkpoint,
         )?;
+        let limits = limits.until(
+            question
+                .node_limit
+                .map_or(u64::MAX, |nodes| search.nodes() + nodes),
+        );
         search.resume(limits)?;
         search.focus_on(position);
         let memory = search.memory();
         if proof_file.is_some() {
             search.expect_proof();
         }
-        let mut inquiry = Inquiry::new(search, oracles, limits, position, question.all_moves)?;
+        let mut query = Query::new(search, oracles, limits, position, question.all_moves)?;
         if may_assume {
-            inquiry.assume_facts();
+            query.assume_facts();
         }
-        let mut progress = inquiry.find_results(question.distance);
-        progress = progress.and_then(|()| inquiry.find_distances(question.distance));
-        progress = progress.and(inquiry.find_best_move());
-        let source = inquiry.source();
+        let mut progress = query.find_results(question.distance);
+        progress = progress.and_then(|()| query.find_distances(question.distance));
+        progress = progress.and(query.find_best_move());
+        let source = query.source();
         let mut written = Ok(());
         if let (Ok(()), Some(destination)) = (progress, proof_file) {
-            match inquiry.prove() {
-                Ok(proof) => written = inquiry.save(&proof, &destination).map_err(Into::into),
+            match query.prove() {
+                Ok(proof) => written = query.save(&proof, &destination).map_err(Into::into),
                 Err(Unproven::Halted) => progress = Err(Halted),
                 Err(Unproven::TooLarge) => written = Err(SolveError::ProofTooLarge(memory)),
                 Err(Unproven::Refuted) => return Err(SolveError::Contradicted),
             }
         }
-        let continuation = inquiry.continuation()?;
+        let continuation = query.continuation()?;
         let solution = Solution {
             position: position.clone(),
-            value: inquiry.value(),
+            value: query.value(),
             best: continuation.first().copied(),
             continuation,
             source,
-            moves: question.all_moves.then(|| inquiry.move_values()),
+            moves: question.all_moves.then(|| query.move_values()),
             stopped: progress
                 .err()
                 .map(|Halted| limits.reached().unwrap_or(Limit::Time)),
-            nodes: inquiry.nodes(),
+            nodes: query.nodes(),
             elapsed: start.elapsed(),
         };
         Ok((solution, written))

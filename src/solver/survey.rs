@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::SolveError;
-use super::bracket::Bracket;
+use super::root::Root;
 use crate::game::Game;
 use crate::limits::{Halted, Limits};
 use crate::search::{Resources, Search, search_of};
@@ -30,7 +30,7 @@ pub(crate) struct Survey<'a> {
 /// A position under way.
 struct Task {
     stones: Vec<u16>,
-    bracket: Bracket,
+    root: Root,
     nodes: u64,
 }
 
@@ -110,16 +110,16 @@ impl<'a> Survey<'a> {
             let Some(mut task) = lock(queue).next(search.game())? else {
                 break;
             };
-            let (start, bracket) = (search.nodes(), &mut task.bracket);
-            let outcome = (bracket.find_distance(search, limits))
-                .and_then(|()| bracket.find_witness(search, limits));
+            let (start, root) = (search.nodes(), &mut task.root);
+            let outcome = (root.find_distance(search, limits))
+                .and_then(|()| root.find_witness(search, limits));
             task.nodes += search.nodes() - start;
             match outcome {
                 Err(Halted) => lock(queue).unfinished.push(task),
                 Ok(()) => {
                     let finding = Finding {
-                        verdict: Verdict::of(bracket.value()),
-                        best: bracket.witness.ok_or(SolveError::Contradicted)?,
+                        verdict: Verdict::of(root.value()),
+                        best: root.witness.ok_or(SolveError::Contradicted)?,
                         effort: (4.0 * (task.nodes as f64).log2()) as u8,
                     };
                     lock(queue).solved.push((task.stones, finding));
@@ -135,10 +135,10 @@ impl Queue {
     fn next(&mut self, game: &Game) -> Result<Option<Task>, SolveError> {
         let begin = |stones: Vec<u16>| {
             let position = position_with(game, &stones).ok_or(SolveError::Contradicted)?;
-            let (bracket, nodes) = (Bracket::new(position), 0);
+            let (root, nodes) = (Root::new(position), 0);
             Ok(Task {
                 stones,
-                bracket,
+                root,
                 nodes,
             })
         };

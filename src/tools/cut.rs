@@ -181,22 +181,6 @@ pub fn cut(
 }
 
 #[test]
-#[ignore]
-fn repack() {
-    let old = Reader::open(Path::new("/work/main/data/gomoku.top")).unwrap();
-    let pages = (0..old.block_count()).flat_map(|n| old.block::<Page>(n).unwrap());
-    let entries: Vec<_> = pages
-        .flat_map(|(k, wins)| wins.into_iter().map(move |w| (k.clone(), w)))
-        .collect();
-    println!("{} wins", entries.len());
-    let d = Destination::check(Path::new("data/gomoku.opening")).unwrap();
-    println!(
-        "{} bytes",
-        write(old.game(), entries, &d).unwrap().file_length()
-    );
-}
-
-#[test]
 fn a_whole_strategy_leaves_only_short_wins_and_one_that_is_cut_knows_less() {
     use crate::testing::game;
     use crate::{Distance, Position, Question, Side, Solver};

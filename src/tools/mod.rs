@@ -1,9 +1,21 @@
 //! What `linesum-tools` does: it makes the files in `data/`, and measures the search. None of this is
 //! a stable interface.
 
+mod ablate;
+mod agree;
 mod cut;
+mod suite;
+mod train;
+#[cfg(feature = "tools")]
+mod tune;
 
+pub use ablate::ablate;
+pub use agree::agree;
 pub use cut::cut;
+pub use suite::Suite;
+pub use train::{Training, train};
+#[cfg(feature = "tools")]
+pub use tune::tune;
 
 /// Takes each line of a tool's report as it is ready.
 pub type Report<'a> = &'a mut dyn FnMut(String);

@@ -16,6 +16,7 @@ impl Bounds {
         upper: Score::MAX,
     };
 
+    #[inline(always)]
     pub fn exactly(score: Score) -> Bounds {
         let (lower, upper) = (score, score);
         Bounds { lower, upper }

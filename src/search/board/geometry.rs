@@ -8,10 +8,10 @@ use super::lookup::{ByteLookup, Lookup};
 use super::sums::Sums;
 use crate::game::{Bits, Cell, Game, Rules, Symmetry};
 use crate::search::MOST_VECTORED_LINES;
+use crate::search::board::wide::Layout;
 use crate::search::cache::Key;
 use crate::search::shortcuts::mirror::Mirrors;
 use crate::search::techniques::Techniques;
-use crate::search::threats::board::Layout;
 
 /// How many symmetries are applied side by side.
 const LANES: usize = 4;
@@ -32,11 +32,11 @@ pub(crate) struct Geometry<S, const C: usize, const L: usize> {
     pub cell_lines: Lookup<C, L>,
     /// The same for many cells at once. Empty unless following up is in use.
     pub cells_lines: ByteLookup<L>,
-    /// For each cell, 1 on the lines through it. Empty where adding it all would be wasteful.
+    /// For each cell, 1 on the lines through it. Empty on wide boards, which add line by line.
     pub incidence: Vec<Sums<L>>,
     /// For each cell, the cell that a stone on it makes playable under gravity.
     pub above: Lookup<C, C>,
-    /// Under gravity, what takes a cell's index to that of the cell it rests on.
+    /// Under gravity, the difference in index from a cell to the one below it.
     pub stride: usize,
     /// Under gravity, for each cell, all the cells over it.
     pub over: Lookup<C, C>,
@@ -56,9 +56,9 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
     #[inline(never)]
     pub fn new(lanes: S, game: &Game, techniques: Techniques) -> Self {
         let (shape, mut techniques) = (game.shape(), techniques.sound_under(game.rules()));
-        // A wide board has too many columns for a look at every child to pay.
+        // A wide board has too many columns to evaluate every child.
         techniques.look_ahead &= !Sums::<L>::IS_WIDE;
-        // On a small or narrow board a win is a tight one, which the other proof-number search finds sooner.
+        // On small or narrow boards `dfpn` is faster than the threat search.
         let long_sides = shape.sides().filter(|&side| side > game.k()).count();
         let is_roomy = match shape.cell_count() {
             ..=64 => false,
@@ -143,11 +143,11 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
         }
     }
 
-    /// Where the threat search is in use, how many nodes of a small board take as long as one on this
-    /// [`Board`](super::Board). It is the same at every width, so that node counts are.
+    /// The time of one node on this [`Board`](super::Board), in nodes of a small board. It is 1 unless
+    /// the threat search is in use, and does not depend on the width, so node counts do not either.
     pub fn node_weight(&self) -> u64 {
         let lines = self.game.lines().len() as u64;
-        // Beyond the widest vectors' reach, a node costs more still.
+        // With too many lines for vector instructions, a node is slower still.
         let weight = if lines > MOST_VECTORED_LINES as u64 {
             lines / 8
         } else {
@@ -160,7 +160,7 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
     #[inline(always)]
     pub fn key_of(&self, mine: Bits<C>, theirs: Bits<C>) -> (Key<C, C>, &Symmetry) {
         let maps = &self.maps;
-        // A lone mirror image is seldom met again once the opening is over.
+        // With a single reflection, mirror images seldom recur after the opening.
         match maps.len() > 2 || 4 * (mine | theirs).len() <= self.cell_count {
             true => self.least_image(mine, theirs),
             false => (Key(mine, theirs), &maps[0]),

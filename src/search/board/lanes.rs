@@ -6,14 +6,15 @@ pub(crate) type Block = [i8; 64];
 
 /// An instruction set. Every one gives the same results, and so the same node counts.
 pub(crate) trait Lanes: Copy + Send + Sync + 'static {
-    /// Runs `work` with the instruction set enabled. That does not carry into calls that are not
-    /// inlined, so each recursive function enters it anew and its helpers are `#[inline(always)]`.
-    /// The function itself is `#[inline(never)]`, or each caller would compile a copy of it.
+    /// Runs `work` with the instruction set enabled.
+    ///
+    /// A call that is not inlined loses the instruction set. So each recursive function calls this
+    /// again, and its helpers are `#[inline(always)]`. The function itself is `#[inline(never)]`, or
+    /// each caller would compile a copy of it.
     fn enabled<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// Runs `work` in place, or if it is `apart` behind a call, so that it is compiled only once.
-    /// On a wide board the call costs nothing beside the work, and the copies would add minutes to
-    /// a build.
+    /// Inlines `work`, or calls it if `apart` is set. On a wide board the call is cheap compared with
+    /// the work, and inlined copies would add minutes to a build.
     #[inline(always)]
     fn run<R>(self, apart: bool, work: impl FnOnce() -> R) -> R {
         #[inline(never)]

@@ -5,10 +5,11 @@ pub mod lanes;
 mod lookup;
 pub mod ordering;
 pub mod sums;
+pub mod wide;
 
 use crate::game::{Bits, Cell, Position, Symmetry};
 use crate::search::cache::Key;
-use crate::search::score::Score;
+use crate::value::Score;
 use geometry::Geometry;
 use lanes::Lanes;
 use sums::Sums;
@@ -72,7 +73,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         }
     }
 
-    /// Does a long computation in place, or on a wide board [behind a call](Lanes::run).
+    /// Does a long computation, which on a wide board is [not inlined](Lanes::run).
     #[inline(always)]
     pub fn compute<R>(&self, work: impl FnOnce() -> R) -> R {
         self.geometry.lanes.run(Sums::<L>::IS_WIDE, work)
@@ -148,7 +149,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         self.geometry.key_of(self.mine, self.theirs)
     }
 
-    /// The sum of my live line with this gap. It is negative, as no such sum is, if the gap exceeds `k`.
+    /// The sum of my live line with this gap. For a gap over `k` it is −1, which matches no such line.
     #[inline(always)]
     fn sum_at_gap(&self, gap: usize) -> i8 {
         (self.geometry.k as isize - gap as isize).max(-1) as i8
@@ -228,8 +229,8 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         self
     }
 
-    /// The lines of which one must be completed for me to win, or else for them: the winner's, or
-    /// under misère the loser's. Under all rules a side without such a line cannot win.
+    /// The lines that can give me the win, or them if `me` is false: the winner's own, or under misère
+    /// the loser's. Under all rules a side without such a line cannot win.
     #[inline(always)]
     pub fn lines_to_win_by(&self, me: bool) -> Bits<L> {
         if me != self.geometry.rules.misere {

@@ -4,15 +4,11 @@ use super::Board;
 use super::lanes::Lanes;
 use super::sums::Sums;
 use crate::game::{Bits, Cell};
+use crate::params::negamax as params;
 
 /// What a live line is worth to a move on it, by its gap: 2, 3, 4, and wider.
 pub(crate) type Weights = [u32; 4];
 
-// The weights of my lines and then of theirs, tuned by node counts on several boards.
-const ATTACKING: [Weights; 2] = [[16, 8, 4, 2], [8, 4, 2, 1]];
-const DEFENDING: [Weights; 2] = [[32, 8, 4, 1], [16, 8, 4, 2]];
-/// Under misère, the lines of the side that must not complete one.
-const AVOIDING: Weights = [32, 16, 8, 4];
 /// Each line as the Erdős–Selfridge bound weighs it.
 pub(crate) const HALVING: Weights = [8, 4, 2, 1];
 
@@ -56,7 +52,7 @@ impl<const C: usize> Moves<C> {
         self.len == 0
     }
 
-    /// Puts a move back, to come out after all that have not been put off.
+    /// Puts a move back at the end of the order.
     #[inline(always)]
     pub fn put_off(&mut self, cell: Cell) {
         self.ranked.as_flattened_mut()[self.len] = CELL_MASK - cell.index() as u32;
@@ -83,7 +79,7 @@ impl<const C: usize> Iterator for Moves<C> {
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
-    /// Moves by the weight of the lines that they advance or block, as befits the game.
+    /// Moves by the weight of the lines that they advance or block.
     #[inline(always)]
     pub fn ordered(&self, cells: Bits<C>, attacking: bool) -> Moves<C> {
         match Sums::<L>::IS_WIDE {
@@ -92,7 +88,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         }
     }
 
-    /// The same behind a call, for where that costs less than compiling it again would.
+    /// [`Board::ordered`], not inlined. Use it outside hot loops, to keep builds short.
     #[inline(never)]
     pub fn ordered_apart(&self, cells: Bits<C>, attacking: bool) -> Moves<C> {
         (self.geometry.lanes).enabled(
@@ -105,8 +101,9 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     fn ranked(&self, cells: Bits<C>, attacking: bool) -> Moves<C> {
         let rules = self.geometry.rules;
         if rules.misere {
-            // The move that commits to least is the safest.
-            let weight = self.weigher([if attacking { HALVING } else { AVOIDING }, HALVING]);
+            // The move on the fewest live lines is the safest.
+            let weight =
+                self.weigher([if attacking { HALVING } else { params::AVOIDING }, HALVING]);
             return Moves::by(
                 cells,
                 #[inline(always)]
@@ -118,12 +115,16 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         }
         Moves::by(
             cells,
-            self.weigher(if attacking { ATTACKING } else { DEFENDING }),
+            self.weigher(if attacking {
+                params::ATTACKING
+            } else {
+                params::DEFENDING
+            }),
         )
     }
 
-    /// Under gravity threats last, so making one counts most; and more if it must be met at once,
-    /// which leaves one reply to search. The factors are tuned by node counts on several boards.
+    /// Under gravity a threat stays on the board, so making one counts most. One that must be blocked
+    /// at once counts more still, since it leaves a single reply to search.
     #[inline(always)]
     pub fn gravity_weigher(&self) -> impl Fn(Cell) -> u32 {
         let (two, three) = (self.my_lines_with_gap(2), self.my_lines_with_gap(3));
@@ -139,11 +140,11 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
             let upright = above.map_or(Bits::EMPTY, |above| two & self.lines_through(above));
             let count = |lines| (self.lines_through(cell) & lines).len() as u32;
             let opens_nothing = u32::from(above.is_none());
-            18 * count(urgent | upright)
-                + 8 * count(two)
+            params::urgent_threat_weight() * count(urgent | upright)
+                + params::threat_weight() * count(two)
                 + count(three)
                 + count(live)
-                + 2 * opens_nothing
+                + params::top_cell_weight() * opens_nothing
         }
     }
 

@@ -2,9 +2,10 @@
 
 use super::{Cached, Key};
 use crate::game::{Cell, Game, Symmetry};
-use crate::search::score::{Answer, Score};
+use crate::search::answer::Answer;
 use crate::search::worker::Caches;
 use crate::value::Bounds;
+use crate::value::Score;
 
 const SCORE_BITS: u32 = 11;
 

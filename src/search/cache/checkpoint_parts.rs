@@ -9,8 +9,8 @@ use super::bounds;
 use super::{Cache, Cached, Key};
 use crate::container::{FileError, Reader};
 use crate::game::{Bits, Game};
+use crate::search::dfpn;
 use crate::search::maker_breaker::defence::HELD;
-use crate::search::proof_number;
 use crate::search::threats::memory;
 use crate::search::worker::Caches;
 
@@ -79,9 +79,9 @@ impl Part {
                 game,
                 cache: &caches.attack,
                 members: [cells, cells, cells],
-                is_valid: |data, _| proof_number::is_valid(data),
+                is_valid: |data, _| dfpn::is_valid(data),
                 merge: |now, saved| {
-                    if proof_number::is_proven(saved.data) {
+                    if dfpn::is_proven(saved.data) {
                         saved
                     } else {
                         now

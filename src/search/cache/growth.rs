@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::pages::Pages;
 use super::{Cache, WAYS};
 use crate::limits::{Halted, Limits, Pool};
+use crate::params::threads as params;
 
-const FIRST_BUCKETS: usize = 256;
 const BUCKETS_AT_A_TIME: usize = 1 << 13;
 
 /// Growing a large cache takes seconds, so it uses the search's threads and heeds its limits.
@@ -25,7 +25,8 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
         let sample = self.words().iter().step_by(self.slot_words()).take(256);
         let slots = sample.len();
         if 2 * sample.filter(|head| head.load(Relaxed) != 0).count() >= slots {
-            let bytes = (3 * self.bytes()).max(FIRST_BUCKETS * WAYS * self.slot_bytes());
+            let bytes = (params::GROWTH * self.bytes())
+                .max(params::FIRST_BUCKETS * WAYS * self.slot_bytes());
             self.grow_to(bytes.min(spare), growth);
         }
     }

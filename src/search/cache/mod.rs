@@ -146,7 +146,7 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
         Key(load(&slot[1..]), load(&slot[1 + A..]))
     }
 
-    /// The entry in a slot whose first word and key have just been read, unless a write interfered.
+    /// Finishes reading a slot, after its first word and its key. `None` if a write interfered.
     #[inline(always)]
     fn finish_reading(slot: &[AtomicU64], head: u64) -> Option<Cached<V>> {
         let set = load(&slot[1 + A + B..]);

@@ -61,7 +61,7 @@ impl Packing {
         })
     }
 
-    /// Whether this many buckets tell enough of a hash.
+    /// Whether this many buckets, with a slot's 32 bits, determine a whole hash.
     pub fn allows(self, buckets: usize) -> bool {
         buckets as u64 >= 1 << self.bits.saturating_sub(TAG_SHIFT)
     }
@@ -113,7 +113,7 @@ impl Packing {
                 }
                 let place = self.place_of_hash(hash_in(word, least), to.len() / WAYS);
                 let bucket = &to[place.bucket * WAYS..][..WAYS];
-                // So few find their new bucket full that it matters little which are lost.
+                // Few entries find their new bucket full, so those are simply dropped.
                 if let Some(slot) = bucket.iter().find(|slot| slot.load(Relaxed) == 0) {
                     slot.store(word, Relaxed);
                 }

@@ -1,7 +1,7 @@
 //! A proof that several threads are writing.
 //!
-//! A part is added only after all that it rests on, so whatever two threads do at once, every part
-//! is true. Where both write the same one, the first stands.
+//! A part is added only after everything that it depends on, so every part is true however the threads
+//! interleave. If two write the same part, the first is kept.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -86,7 +86,7 @@ impl<const C: usize, const L: usize> Draft<C, L> {
         self.parts().shields.get(&game).copied()
     }
 
-    /// Returns the index and zone of the shield that stands.
+    /// Returns the index and zone of the shield that is kept.
     pub fn add_shield(
         &self,
         game: Key<C, L>,
@@ -106,7 +106,7 @@ impl<const C: usize, const L: usize> Draft<C, L> {
         self.parts().trees.get(stones).copied()
     }
 
-    /// Returns the index and zone of the tree that stands.
+    /// Returns the index and zone of the tree that is kept.
     pub fn add_tree(&self, tree: Tree, zone: Zone) -> Result<(u32, Zone), Unproven> {
         let mut parts = self.parts();
         parts.make_room(tree.bytes())?;

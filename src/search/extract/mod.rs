@@ -12,16 +12,16 @@ mod trees;
 use crate::game::{Bits, Cell, Outcome, Position};
 use crate::limits::{Halted, Limits};
 use crate::proof::{Aim, Cover, Proof, Step};
+use crate::search::answer::Answer::Missed;
 use crate::search::board::Board;
 use crate::search::board::geometry::Geometry;
 use crate::search::board::lanes::Lanes;
 use crate::search::maker_breaker::Effort;
-use crate::search::score::Answer::Missed;
-use crate::search::score::Score;
 use crate::search::shortcuts::tactics::Tactics;
 use crate::search::threads::Runner;
 use crate::search::threads::abdada::SharedMoves;
 use crate::search::worker::Worker;
+use crate::value::Score;
 use draft::Draft;
 
 /// Why there is no proof.
@@ -69,7 +69,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 start = (proof.opening.and_then(|cell| root.after(cell).ok()))
                     .ok_or(Unproven::Refuted)?;
             }
-            // Strategy stealing may have skipped a search, and the caches should grow before the draft.
+            // Strategy stealing may have skipped this search. Do it before the draft takes the memory.
             self.confirm(geometry, &start, aim, limits)?;
             starts.push((start, aim));
         }
@@ -150,7 +150,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                         if aim == Aim::Win && self.geometry.layout.is_some() {
                             trees = self.answer_by_trees(board, &mut open, draft)?;
                         } else if self.geometry.is_ordinary {
-                            // The checker knows stand-ins under the ordinary rules only.
+                            // The checker accepts dominance under the ordinary rules only.
                             open = relevant.undominated(open);
                             sequences = self.answer_by_force(board, aim, &mut open);
                         }
@@ -189,7 +189,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                     pairs,
                     shields: Vec::new(),
                 }))
-            } else if self.hold(&one_sided, Effort::GLANCE)?.zone().is_some() {
+            } else if self.hold(&one_sided, Effort::STATIC)?.zone().is_some() {
                 let cover = self.write_cover(&one_sided, Effort::AGAIN, draft)?;
                 cover.map(|(cover, _)| Step::Covered(cover))
             } else {
@@ -198,8 +198,8 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         )
     }
 
-    /// Forcing sequences, and takes the moves that they answer out of `open`. One that wins after a
-    /// pass, or after one move, also answers all the moves outside its zone.
+    /// Finds forcing sequences, and takes the moves that they answer out of `open`. A sequence that
+    /// wins after a pass or after one move also answers every move outside its zone.
     #[inline(always)]
     fn answer_by_force(
         &mut self,
@@ -240,13 +240,13 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         draft: &Draft<C, L>,
     ) -> Result<Vec<[Cell; 2]>, Unproven> {
         let mut moves = board.ordered_apart(open, aim == Aim::Hold);
-        // The search of the same position has other marks.
+        // Inverted, so that these marks differ from a search's marks for the same position.
         let mut moves = SharedMoves::new(&mut moves, self.meter.shared(!node));
         let mut answers = Vec::with_capacity(open.len());
         while let Some((theirs, mark)) = moves.next(&self.meter) {
             // The threat search has looked at only one of a move's mirror images.
-            let (twin, back) = board.least_twin(theirs);
-            let before = board.after(twin);
+            let (image, back) = board.least_image_of_move(theirs);
+            let before = board.after(image);
             let ours = self.good_move(&before, aim)?.ok_or(Unproven::Refuted)?;
             answers.push([theirs, back(ours)]);
             if !before.ends_with(ours) {

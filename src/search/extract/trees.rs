@@ -5,13 +5,13 @@ use super::draft::Draft;
 use crate::game::{Bits, Cell, CellSet};
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
-use crate::search::score::Score;
 use crate::search::threats::zone::Zone;
 use crate::search::worker::Worker;
+use crate::value::Score;
 
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
-    /// The trees that answer some of the `open` moves, and takes those out. A tree for a pass or for
-    /// one move may answer all that are outside its zone.
+    /// Finds trees, and takes the moves that they answer out of `open`. A tree for a pass or for one
+    /// move may answer every move outside its zone.
     #[inline(never)]
     pub fn answer_by_trees(
         &mut self,
@@ -22,10 +22,10 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         let (mut trees, mut sibling) = (Vec::new(), None);
         let pass = board.their_threats().is_empty().then_some(None);
         for reply in pass.into_iter().chain(open.cells().map(Some)) {
-            // The search left out the mirror images of moves, and never needed what negamax has won.
+            // The threat search has no tree for a mirror image, nor for a move that negamax refuted.
             let is_skipped = |cell| {
                 !open.has(cell)
-                    || board.least_twin(cell).0 != cell
+                    || board.least_image_of_move(cell).0 != cell
                     || self
                         .caches
                         .recall_negamax(&board.after(cell), Score::ANY_WIN)
@@ -44,20 +44,20 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         Ok(trees)
     }
 
-    /// A tree that wins with the first of these stones, and its zone here. It may be a twin's.
+    /// A tree that wins for `ours`, and its zone here. It may be the tree of a similar position.
     fn tree_against(
         &mut self,
         [ours, theirs]: [Bits<C>; 2],
         sibling: &mut Option<u64>,
         draft: &Draft<C, L>,
     ) -> Result<Option<(u32, Zone)>, Unproven> {
-        let twin = self.threats([ours, theirs]).and_then(|mut search| {
+        let similar = self.threats([ours, theirs]).and_then(|mut search| {
             let is_known = search
                 .known_win()
                 .is_some_and(|win| win.zone.bears_one_stone());
             (!is_known).then(|| search.inherited(theirs.cells()))?
         });
-        if let Some((stone, _)) = twin
+        if let Some((stone, _)) = similar
             && let Some((index, zone)) =
                 self.tree([ours, theirs.without(stone)], &mut None, draft)?
             && !zone.near.has(stone)
@@ -88,11 +88,11 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
-    /// The least cell that a symmetry of the position takes a move to, and how to take a cell back.
-    pub(super) fn least_twin(&self, cell: Cell) -> (Cell, impl Fn(Cell) -> Cell) {
+    /// A move's least image under the position's own symmetries, and the inverse of that symmetry.
+    pub(super) fn least_image_of_move(&self, cell: Cell) -> (Cell, impl Fn(Cell) -> Cell) {
         let maps = self.geometry.game.symmetries();
         let is_mirrored = self.geometry.layout.is_some()
-            && self.stone_count() <= crate::search::threats::board::STONES_WORTH_MIRRORING;
+            && self.stone_count() <= crate::search::board::wide::STONES_WORTH_MIRRORING;
         let keeping = maps.iter().filter(|map| {
             is_mirrored
                 && map.apply(cell) < cell

@@ -16,7 +16,7 @@
 use crate::game::{Bits, Cell};
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
-use crate::search::score::Score;
+use crate::value::Score;
 
 /// The top of the first column. As a ceiling it changes nothing.
 const TOP: Cell = Cell::new(0);

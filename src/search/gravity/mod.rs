@@ -1,30 +1,27 @@
-//! Negamax under gravity, where a node has few moves and most of them are settled at a glance.
+//! Negamax under gravity, where a node has few moves and most are settled without a search.
 //!
-//! So a node looks at all its children before it searches any: tactics, forced moves, following up,
+//! So a node evaluates all its children before it searches any: tactics, forced moves, following up,
 //! and the transposition table, whose slots are fetched side by side (enhanced transposition
 //! cut-offs). The search is fail-soft: it returns the best bound that it has proven, so that one
 //! search serves later goals too.
 
+mod evaluation;
 mod follow_up;
-mod glance;
 
+use super::answer::Answer;
 use super::board::Board;
 use super::board::lanes::Lanes;
 use super::board::ordering::Moves;
 use super::cache::Key;
-use super::score::{Answer, Score};
 use super::threads::abdada::SharedMoves;
 use super::worker::Worker;
 use crate::game::{Bits, Cell, Symmetry};
 use crate::limits::Halted;
-use glance::{Glance, Prospects, Task};
+use crate::params::negamax as params;
+use crate::value::Score;
+use evaluation::{Evaluation, RelevantLines, Task};
 
-/// In ordering moves, what it is worth to leave the other side one safe move fewer.
-const WEIGHT_OF_A_REPLY: u32 = 8;
-/// With fewer free cells than this, a node is too small for threads to share.
-const CELLS_WORTH_SHARING: usize = 22;
-
-/// A position that a glance has not settled.
+/// A position that static evaluation has not settled.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a, const C: usize> {
     task: Task<C>,
@@ -122,12 +119,12 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         node: &Node<C>,
     ) -> Result<(Score, Cell), Halted> {
         let (goal, first) = (node.task.goal, self.children.len());
-        let prospects = board.prospects(goal);
+        let relevant_lines = board.relevant_lines(goal);
 
-        // 1. Glance at every move.
+        // 1. Evaluate every move.
         let (mut best, mut unsettled) = (-Score::MAX, Bits::<C>::EMPTY);
         for cell in node.task.moves.cells() {
-            match self.settle_or_keep(board, &node.task, &prospects, cell) {
+            match self.settle_or_keep(board, &node.task, &relevant_lines, cell) {
                 Some(score) if score >= goal => return Ok((score, cell)),
                 Some(score) => best = best.max(score),
                 None => unsettled = unsettled.with(cell),
@@ -141,7 +138,8 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         let (weight, mut moves) = (board.gravity_weigher(), Moves::<C>::new());
         for child in &self.children[first..] {
             let replies = if child.is_same_side { node } else { child }.task.moves;
-            let priority = weight(child.cell) + WEIGHT_OF_A_REPLY * (64 * C - replies.len()) as u32;
+            let priority =
+                weight(child.cell) + params::reply_weight() * (64 * C - replies.len()) as u32;
             let known = self
                 .caches
                 .recall_bounds(&child.key)
@@ -156,7 +154,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
 
         // 3. Search what is left, until a move reaches the goal.
         let digest = (self.meter.shared(node.key.digest()))
-            .filter(|_| board.free.len() >= CELLS_WORTH_SHARING);
+            .filter(|_| board.free.len() >= params::CELLS_WORTH_SHARING);
         let mut moves = SharedMoves::new(&mut moves, digest).first_together();
         while let Some((cell, mark)) = moves.next(&self.meter) {
             let child = self.children[first + (unsettled & Bits::below(cell.index())).len()];
@@ -170,28 +168,28 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         Ok((best, Cell::default()))
     }
 
-    /// A bound on a move's score that decides the task, if one is plain. If not, the position after
-    /// the move and any forced ones becomes the worker's last child.
+    /// Returns a bound on a move's score, if static evaluation decides the task. If not, the position
+    /// after the move and any forced replies is pushed onto `children`.
     #[inline(always)]
     fn settle_or_keep(
         &mut self,
         board: &Board<S, C, L>,
         task: &Task<C>,
-        prospects: &Prospects<L>,
+        relevant_lines: &RelevantLines<L>,
         cell: Cell,
     ) -> Option<Score> {
         self.meter.nodes += 1;
-        // The usual cases stay apart from the call, so that their values stay in registers.
-        match board.glance(task, prospects, cell) {
-            Glance::Settled(score) => return Some(-score),
-            Glance::Open(next) if next.moves.len() > 1 => {
+        // Only the rare case makes a call, so that the others keep their values in registers.
+        match board.evaluate(task, relevant_lines, cell) {
+            Evaluation::Settled(score) => return Some(-score),
+            Evaluation::Open(next) if next.moves.len() > 1 => {
                 self.keep(cell, next, [board.theirs, board.mine.with(cell)]);
             }
-            Glance::Open(next) => match board.play_forced(cell, next, &mut self.meter.nodes) {
-                (Glance::Settled(score), [mine, _]) => {
+            Evaluation::Open(next) => match board.play_forced(cell, next, &mut self.meter.nodes) {
+                (Evaluation::Settled(score), [mine, _]) => {
                     return Some(if mine.has(cell) { score } else { -score });
                 }
-                (Glance::Open(next), stones) => self.keep(cell, next, stones),
+                (Evaluation::Open(next), stones) => self.keep(cell, next, stones),
             },
         }
         None

@@ -1,8 +1,8 @@
 //! Finding a [pairing](super::pairing) by bipartite matching, where no two lines share two cells.
 //!
 //! That is so on a cube with lines from side to side. No pair can then serve two lines, so a pairing
-//! gives each line two cells of its own, and augmenting paths find one whenever there is one. It is
-//! exact for the reason that any pairing is, and under the same rules.
+//! gives each line two cells of its own, and augmenting paths find one whenever there is one. The
+//! result is an ordinary pairing, so it is exact under the same rules.
 
 use crate::game::{Bits, Cell};
 use crate::search::board::Board;
@@ -15,7 +15,7 @@ pub(super) struct Matching {
     held: Vec<[Option<Cell>; 2]>,
     /// For each cell that is held, the line and which of its two cells it is.
     holders: Vec<(usize, usize)>,
-    /// The places that a search for a path has come to, each with the one that wants its cell.
+    /// The breadth-first search for an augmenting path: each place, and the index of its parent.
     queue: Vec<((usize, usize), usize)>,
 }
 

@@ -20,6 +20,7 @@ mod replies;
 
 use crate::game::{Bits, Cell};
 use crate::limits::Halted;
+use crate::params::breaker as params;
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
 use crate::search::board::ordering::{HALVING, Moves};
@@ -27,10 +28,6 @@ use crate::search::cache::Key;
 use crate::search::threads::abdada::SharedMoves;
 use crate::search::worker::Worker;
 use defence::Defence;
-
-/// Symmetry is looked for only this few of Maker's moves into a search.
-const SYMMETRIC_DEPTH: u32 = 3;
-const BRIEF_NODES: u64 = 250;
 
 /// How hard to look for a defence.
 #[derive(Clone, Copy)]
@@ -45,11 +42,11 @@ pub(crate) struct Effort {
 
 impl Effort {
     /// No search: only the cache, a pairing and the potential.
-    pub const GLANCE: Effort = Effort::of_breadth(0);
+    pub const STATIC: Effort = Effort::of_breadth(0);
     /// A failure at this breadth is final. A broader search spends long on games that Maker wins.
-    pub const FULL: Effort = Effort::of_breadth(4);
+    pub const FULL: Effort = Effort::of_breadth(params::BREADTH);
     /// For finding a defence again, when the cache may have lost what led to it.
-    pub const AGAIN: Effort = Effort::of_breadth(16);
+    pub const AGAIN: Effort = Effort::of_breadth(params::BREADTH_AGAIN);
 
     const fn of_breadth(breadth: u8) -> Effort {
         Effort {
@@ -59,7 +56,7 @@ impl Effort {
         }
     }
 
-    /// The least breadth at which an earlier failure settles the matter.
+    /// A cached failure at this breadth or more is not searched again.
     fn final_breadth(self) -> u8 {
         match self.breadth {
             0 => Effort::FULL.breadth,
@@ -71,8 +68,8 @@ impl Effort {
     pub fn brief(nodes: u64) -> Effort {
         Effort {
             breadth: 1,
-            last_node: nodes + BRIEF_NODES,
-            depth: SYMMETRIC_DEPTH,
+            last_node: nodes + params::brief_nodes(),
+            depth: params::symmetric_depth(),
         }
     }
 }
@@ -141,7 +138,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         Ok(defence)
     }
 
-    /// The outcome of a search, and the breadth for which it stands.
+    /// The outcome of a search, and the breadth that it searched in full.
     #[inline(always)]
     fn search_component(
         &mut self,
@@ -169,7 +166,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         mut reply: impl FnMut(&mut Self, &Board<S, C, L>, Effort) -> Result<Defence<C>, E>,
     ) -> Result<Defence<C>, E> {
         let uses_zones = board.geometry.techniques.zones;
-        let distinct = if effort.depth < SYMMETRIC_DEPTH {
+        let distinct = if effort.depth < params::symmetric_depth() {
             board.distinct_moves()
         } else {
             board.free
@@ -207,7 +204,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         if distinct != board.free || !uses_zones {
             return Ok(Defence::Found(board.free));
         }
-        // A dominated move is answered as if it were its dominator, which must be there to stand in.
+        // A dominated move is answered as its dominator would be, so the zone must hold a dominator.
         for cell in unanswered.cells() {
             let dominators = board.dominators(cell, board.free - unanswered);
             if let Some(dominator) = dominators.first().filter(|_| !dominators.meets(zone)) {

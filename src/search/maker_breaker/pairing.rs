@@ -19,18 +19,11 @@
 use super::defence::Defence;
 use super::matching::Matching;
 use crate::game::{Bits, Cell};
+use crate::params::breaker as params;
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
 use crate::search::cache::{Cached, Key};
 use crate::search::worker::Caches;
-
-/// Of a long line's cells, only this many are considered for its pair.
-const CELLS_CONSIDERED: usize = 8;
-
-/// Attempts are repeated this often, while they miss by a single line.
-const ATTEMPTS: usize = 3;
-/// An attempt that is this far off is not worth finishing.
-const MOST_LEFT_OVER: usize = 24;
 
 /// A cached pairing has a byte for each cell. The few that do not fit are found again.
 pub(crate) const PAIRING_WORDS: usize = 6;
@@ -64,11 +57,13 @@ impl Pairing {
                     self.steps = self.pairs.len() as u64;
                     return match outcome {
                         Ok(()) => self.defence(),
-                        Err(lacking) => Defence::Short(lacking.min(MOST_LEFT_OVER) as u32),
+                        Err(lacking) => {
+                            Defence::Short(lacking.min(params::most_left_over()) as u32)
+                        }
                     };
                 }
                 let (mut latest, mut earlier, mut shortfall) = (Bits::EMPTY, Bits::EMPTY, u32::MAX);
-                for _ in 0..ATTEMPTS {
+                for _ in 0..params::pairing_attempts() {
                     latest = self.attempt(*board, latest, earlier);
                     earlier |= latest;
                     shortfall = shortfall.min(latest.len() as u32);
@@ -130,7 +125,7 @@ impl Pairing {
                 None => {
                     left_over.insert_index(line);
                     board.my_lines -= left_over;
-                    if left_over.len() == MOST_LEFT_OVER {
+                    if left_over.len() == params::most_left_over() {
                         return left_over;
                     }
                 }
@@ -154,12 +149,12 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// every other line two cells.
     #[inline(always)]
     fn best_pair(&self, line: usize, [two, three, four]: [Bits<L>; 3]) -> Option<[Cell; 2]> {
-        let mut cells = [Cell::default(); CELLS_CONSIDERED];
+        let mut cells = [Cell::default(); params::CELLS_CONSIDERED];
         let mut best = (i32::MIN, None);
         for (count, b) in self
             .free_cells_of(line)
             .cells()
-            .take(CELLS_CONSIDERED)
+            .take(params::CELLS_CONSIDERED)
             .enumerate()
         {
             cells[count] = b;
@@ -168,8 +163,10 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
                 let through_a = self.lines_through(a) & self.my_lines;
                 let stopped = through_a & through_b;
                 let touched = (through_a | through_b) - stopped;
-                let harm = touched.len() + 3 * (touched & three).len() + 2 * (touched & four).len();
-                let merit = 16 * stopped.len() as i32 - harm as i32;
+                let harm = touched.len()
+                    + params::harm_to_a_gap_of_three() * (touched & three).len()
+                    + params::harm_to_a_gap_of_four() * (touched & four).len();
+                let merit = params::merit_of_a_stopped_line() * stopped.len() as i32 - harm as i32;
                 if !touched.meets(two) && merit > best.0 {
                     best = (merit, Some([a, b]));
                 }

@@ -2,8 +2,8 @@
 //!
 //! On a large board with long lines a pairing can need nearly every cell, and no early choice can be
 //! judged alone. So a line without a pair takes the pair that does least harm, and breaks up those in
-//! its way. Lines that keep losing their pair count for more, which is the *breakout* method. A
-//! pairing that is found is exact for the reason that any is, and finding none proves nothing.
+//! its way. Lines that keep losing their pair count for more, which is the *breakout* method. The
+//! result is an ordinary pairing, so it is exact. Finding none proves nothing.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
@@ -12,14 +12,10 @@ use fastrand::Rng;
 
 use crate::game::{Cell, CellSet, Game};
 use crate::limits::Halted;
+use crate::params::breaker as params;
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
 use crate::search::worker::Worker;
-
-/// A search that has had this many nodes is not tried again.
-const MOST_NODES: u64 = 200_000;
-/// A pair that is broken up stays so for this many steps, or two lines would take turns for ever.
-const TABU_STEPS: u64 = 5;
 
 /// The last few pairings that were found. One serves many positions, and a proof needs it again.
 pub(crate) struct Repaired(Mutex<VecDeque<Vec<[Cell; 2]>>>);
@@ -59,10 +55,11 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         if self.caches.repaired.against(board).is_some() {
             return Ok(true);
         }
-        let Some(search) = Repair::of(board).filter(|_| nodes < MOST_NODES) else {
+        let Some(search) = Repair::of(board).filter(|_| nodes < params::local_search_nodes())
+        else {
             return Ok(false);
         };
-        // Each slice starts afresh, with other luck.
+        // Each slice restarts with another seed.
         let pairs = search.run(Rng::with_seed(nodes), &mut || self.meter.tick())?;
         self.caches.repaired.keep(pairs);
         Ok(true)
@@ -218,7 +215,7 @@ impl Repair {
                     .cells
                     .iter()
                     .for_each(|cell| self.holder[cell.index()] = None);
-                self.pairs[other].allowed_from = self.step + TABU_STEPS;
+                self.pairs[other].allowed_from = self.step + params::tabu_steps();
                 for &line in &self.pairs[other].lines {
                     self.held[line] -= 1;
                     if self.held[line] == 0 {

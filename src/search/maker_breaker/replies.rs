@@ -7,15 +7,12 @@ use super::Effort;
 use super::defence::Defence;
 use crate::game::{Bits, Cell};
 use crate::limits::Halted;
+use crate::params::breaker as params;
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
-use crate::search::board::ordering::{HALVING, Moves, Weights};
+use crate::search::board::ordering::{HALVING, Moves};
 use crate::search::shortcuts::potential;
 use crate::search::worker::Worker;
-
-const REPLIES_GLANCED_AT: usize = 6;
-/// A long line costs a pairing as much as a short one, so Breaker's replies mostly count lines.
-const REPLY_WEIGHTS: Weights = [4, 1, 1, 1];
 
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// A defence with Breaker to move, and his move, which is part of its zone.
@@ -40,7 +37,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                 };
                 let mut searches = effort.breadth;
                 while searches > 0 && !candidates.is_empty() {
-                    let (cell, defence) = match self.glance_at_replies(board, candidates)? {
+                    let (cell, defence) = match self.evaluate_replies(board, candidates)? {
                         (cell, Defence::Short(_)) => {
                             searches -= 1;
                             (cell, self.hold(&board.conceding(cell), effort)?)
@@ -72,8 +69,8 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         } else {
             threats
         };
-        while !candidates.is_empty() && replies.len() < REPLIES_GLANCED_AT {
-            let (cell, defence) = self.glance_at_replies(board, candidates)?;
+        while !candidates.is_empty() && replies.len() < params::REPLIES_EVALUATED {
+            let (cell, defence) = self.evaluate_replies(board, candidates)?;
             candidates = candidates.without(cell);
             match defence {
                 Defence::Broken(attack) => candidates &= self.zone_or_all(attack),
@@ -83,19 +80,19 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         Ok(replies)
     }
 
-    /// The first of the likeliest candidates that is settled at a glance, which is far cheaper than
-    /// a search; or else the one that looks easiest to search.
+    /// Evaluates the likeliest candidates statically, which is far cheaper than a search. Returns the
+    /// first that this settles, or else the one that looks easiest to search.
     #[inline(always)]
-    fn glance_at_replies(
+    fn evaluate_replies(
         &mut self,
         board: &Board<S, C, L>,
         candidates: Bits<C>,
     ) -> Result<(Cell, Defence<C>), Halted> {
-        let mut open = [(Cell::default(), 0); REPLIES_GLANCED_AT];
-        let mut likeliest = Moves::by(candidates, board.my_weigher(REPLY_WEIGHTS));
+        let mut open = [(Cell::default(), 0); params::REPLIES_EVALUATED];
+        let mut likeliest = Moves::by(candidates, board.my_weigher(params::REPLY_WEIGHTS));
         for slot in &mut open {
             let Some(cell) = likeliest.next() else { break };
-            match self.hold(&board.conceding(cell), Effort::GLANCE)? {
+            match self.hold(&board.conceding(cell), Effort::STATIC)? {
                 Defence::Short(lines) => *slot = (cell, lines),
                 settled => return Ok((cell, settled)),
             }
@@ -115,18 +112,21 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         self
     }
 
-    /// A guess at how much search Breaker's defence will take, given the shortfall of a pairing. The
-    /// factors are tuned by node counts on several boards.
+    /// A guess at how much search Breaker's defence will take, given the shortfall of a pairing.
     #[inline(always)]
     fn difficulty(mut self, shortfall: u32) -> u64 {
         let before = self.potential();
         self.reduce(|_| ());
-        let potential = (before + self.potential()) / (potential::ONE / 256);
+        let potential =
+            (before + self.potential()) / (potential::ONE / params::difficulty_of_potential());
         let weight = self.my_weigher(HALVING);
         let mut crowding = 0;
         for cell in self.free.cells() {
             crowding += u64::from(weight(cell)).pow(2);
         }
-        potential + crowding * 3 / 64 + 9 * self.my_lines.len() as u64 + 12 * u64::from(shortfall)
+        potential
+            + crowding * params::difficulty_of_crowding() / 64
+            + params::difficulty_of_a_line() * self.my_lines.len() as u64
+            + params::difficulty_of_shortfall() * u64::from(shortfall)
     }
 }

@@ -11,12 +11,11 @@
 //! sequence nor interrupts it, and his missing stones can only let it win sooner.
 
 use crate::game::{Bits, Cell};
+use crate::params::negamax as params;
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
 use crate::search::board::ordering::Moves;
 
-/// Most sequences are found in a few steps, and most searches that run long find none.
-const MOST_STEPS: u64 = 200;
 const SEEN_SLOTS: usize = 256;
 
 /// A search for a forcing sequence.
@@ -27,7 +26,7 @@ pub(crate) struct Forcing {
     pub steps: u64,
     /// Digests of positions that led nowhere. A false match only hides a sequence.
     seen: [u32; SEEN_SLOTS],
-    /// Differs for each search, which spares clearing `seen`.
+    /// Changes with each search, so that `seen` need not be cleared.
     salt: u32,
 }
 
@@ -127,7 +126,7 @@ impl Forcing {
                 ) {
                     let block = board.threats_made_by(cell, twos).first()?;
                     let digest = digest.wrapping_add(scramble(cell, block));
-                    if self.steps >= MOST_STEPS {
+                    if self.steps >= params::forcing_steps() {
                         return None;
                     } else if self.is_new(digest) {
                         let mut next = *board;

@@ -15,12 +15,10 @@
 //! a move sooner. And if no full board is a draw, he wins.
 
 use crate::game::{Cell, Game, Symmetry};
+use crate::params::negamax as params;
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
-use crate::search::score::Score;
-
-/// The search for a drawn board gives up after this many stones.
-const MOST_STEPS: u32 = 100_000;
+use crate::value::Score;
 
 /// A game's mirrors.
 #[derive(Default)]
@@ -34,7 +32,7 @@ impl Mirrors {
     pub fn of(game: &Game) -> Mirrors {
         let is_own_inverse =
             |map: &&Symmetry| game.shape().cells().all(|c| map.apply(c) == map.undo(c));
-        let (mut sums, mut steps) = (vec![0; game.lines().len()], MOST_STEPS);
+        let (mut sums, mut steps) = (vec![0; game.lines().len()], params::drawless_steps());
         Mirrors {
             maps: game
                 .symmetries()
@@ -84,13 +82,13 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     #[inline(never)]
     fn has_mirror(&self, maps: &[Symmetry]) -> bool {
         maps.iter().any(|map| {
-            let has_twin = |cell: Cell| map.apply(cell) != cell && self.free.has(map.apply(cell));
+            let has_image = |cell: Cell| map.apply(cell) != cell && self.free.has(map.apply(cell));
             let is_safe = |line: usize| {
                 let cells = self.geometry.line_cells[line];
                 let image = map.apply_to_set(cells);
                 !image.meets(self.theirs) || (cells & image).meets(self.free)
             };
-            self.free.cells().all(has_twin) && self.their_lines.indices().all(is_safe)
+            self.free.cells().all(has_image) && self.their_lines.indices().all(is_safe)
         })
     }
 }

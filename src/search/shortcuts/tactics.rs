@@ -3,7 +3,7 @@
 use crate::game::{Bits, Rules};
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
-use crate::search::score::Score;
+use crate::value::{Bounds, Score};
 
 pub(crate) enum Tactics<const C: usize> {
     /// Moves that all reach the goal. If there are none, no move does.
@@ -12,21 +12,19 @@ pub(crate) enum Tactics<const C: usize> {
     Open(Bits<C>),
 }
 
-/// The moves that are no worse than any other for the next two plies, and bounds on the score.
-pub(crate) struct Outlook<const C: usize> {
+/// What the next two plies show.
+pub(crate) struct TwoPlies<const C: usize> {
+    /// The moves that are no worse than any other so far. Each reaches the lower bound.
     pub moves: Bits<C>,
-    pub best: Score,
-    /// Each of the moves scores at least this.
-    pub worst: Score,
+    pub bounds: Bounds,
 }
 
-impl<const C: usize> Outlook<C> {
+impl<const C: usize> TwoPlies<C> {
     #[inline(always)]
     fn exactly(score: Score, moves: Bits<C>) -> Self {
-        Outlook {
+        TwoPlies {
             moves,
-            best: score,
-            worst: score,
+            bounds: Bounds::exactly(score),
         }
     }
 }
@@ -46,38 +44,42 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         } = self.geometry.rules;
         let playable = self.playable();
         let completing = self.my_threats() & playable;
-        let Outlook { moves, best, worst } = match misere {
-            true if completing == playable => Outlook::exactly(-self.win_in(1), playable),
-            true => Outlook {
+        let TwoPlies { moves, bounds } = match misere {
+            true if completing == playable => TwoPlies::exactly(-self.win_in(1), playable),
+            true => TwoPlies {
                 moves: playable - completing,
-                best: self.win_in(2),
-                worst: -self.win_in(3),
+                bounds: Bounds {
+                    lower: -self.win_in(3),
+                    upper: self.win_in(2),
+                },
             },
             false if completing.is_empty() => self.facing(threats),
-            false => Outlook::exactly(self.win_in(1), completing),
+            false => TwoPlies::exactly(self.win_in(1), completing),
         };
-        if worst >= goal {
+        if bounds.lower >= goal {
             Tactics::Decided(moves)
-        } else if best < goal {
+        } else if bounds.upper < goal {
             Tactics::Decided(Bits::EMPTY)
         } else {
             Tactics::Open(moves)
         }
     }
 
-    /// My outlook against their threats, if I have no line to complete and lines win.
+    /// The next two plies, given their threats, if I have no line to complete and lines win.
     #[inline(always)]
-    pub fn facing(&self, threats: Bits<C>) -> Outlook<C> {
+    pub fn facing(&self, threats: Bits<C>) -> TwoPlies<C> {
         let playable = self.playable();
         let blocks = threats & playable;
         let candidates = if blocks.is_empty() { playable } else { blocks };
         let moves = candidates - (threats - playable).raised_by(self.geometry.stride);
         match moves.is_empty() || blocks.len() > 1 {
-            true => Outlook::exactly(-self.win_in(2), candidates),
-            false => Outlook {
+            true => TwoPlies::exactly(-self.win_in(2), candidates),
+            false => TwoPlies {
                 moves,
-                best: self.win_in(3),
-                worst: -self.win_in(4),
+                bounds: Bounds {
+                    lower: -self.win_in(4),
+                    upper: self.win_in(3),
+                },
             },
         }
     }

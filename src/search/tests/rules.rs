@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::case::{Board, Case, until_fired};
 use crate::game::{Bits, Outcome, Position, Rules, Side};
 use crate::limits::{Limits, Monitor};
+use crate::search::dfpn::{INFINITE, WON};
 use crate::search::maker_breaker::Effort;
-use crate::search::proof_number::{HOPELESS, WON};
 use crate::search::shortcuts::tactics::Tactics;
 use crate::search::{Goals, Portfolio, Resources, Techniques, search_of};
 use crate::testing::{Minimax, game, random_game_under};
@@ -308,7 +308,7 @@ fn breaker_holds_with_only_the_cells_of_his_zone() {
         let board = case.board.one_sided();
         if case
             .worker
-            .hold(&board, Effort::GLANCE)
+            .hold(&board, Effort::STATIC)
             .unwrap()
             .zone()
             .is_some()
@@ -427,13 +427,13 @@ fn a_proof_cost_of_zero_is_a_win() {
             if case.worker.force(&case.board, usize::MAX).is_some() {
                 return false;
             }
-            let (cost, cell) = case.worker.attack(&case.board, HOPELESS - 1).unwrap();
+            let (pn, cell) = case.worker.attack(&case.board, INFINITE - 1).unwrap();
             assert!(
-                cost != WON || case.score_of_move(cell.unwrap()).is_win(),
+                pn != WON || case.score_of_move(cell.unwrap()).is_win(),
                 "{:?}",
                 case.position
             );
-            cost == WON
+            pn == WON
         });
     }
 }

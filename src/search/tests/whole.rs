@@ -7,7 +7,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::{SWITCHES, all_but, quiet_position};
+use super::quiet_position;
 use crate::game::{Cell, Game, Outcome, Position, Side};
 use crate::search::Techniques;
 use crate::testing::{Minimax, game, random_game, random_position};
@@ -28,7 +28,7 @@ fn empty(board: &str, k: usize, rules: &str) -> Position {
 #[test]
 fn every_choice_of_techniques_matches_minimax() {
     let mut rng = Rng::with_seed(3);
-    let choices = SWITCHES.map(|(_, switch)| all_but(switch));
+    let choices = Techniques::SWITCHES.map(|(_, switch)| Techniques::all_but(switch));
     for _ in 0..150 {
         let game = random_game(&mut rng, 30);
         let position = quiet_position(&mut rng, &game, 9);
@@ -143,11 +143,8 @@ fn wide_boards_match_minimax() {
 
 #[test]
 fn middlegames_match_the_bare_negamax() {
-    assert!(
-        super::measure::compare_with_bare_negamax(5, 300, 16)
-            .iter()
-            .all(|&count| count > 10)
-    );
+    let counts = crate::tools::agree(5, 300, 16).unwrap();
+    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
 }
 
 #[test]

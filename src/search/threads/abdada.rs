@@ -10,12 +10,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::game::{Bits, Cell};
 use crate::limits::{Halted, Limits};
+use crate::params::threads as params;
 use crate::search::board::ordering::Moves;
-
-const MARK_SLOTS: usize = 1 << 12;
-/// A thread leaves a move that another has finished only once it has spent this much on it, since
-/// leaving means finding its way down from the root again.
-const NODES_WORTH_A_RESTART: u64 = 10_000;
 
 /// What the threads of one slice of a search share.
 pub(crate) struct Team<'a> {
@@ -29,7 +25,7 @@ pub(crate) struct Team<'a> {
 
 impl<'a> Team<'a> {
     pub fn new(limits: Limits<'a>, nodes: u64, threads: usize) -> Team<'a> {
-        let slots = if threads > 1 { MARK_SLOTS } else { 0 };
+        let slots = if threads > 1 { params::MARK_SLOTS } else { 0 };
         Team {
             limits,
             nodes: AtomicU64::new(nodes),
@@ -54,7 +50,7 @@ impl<'a> Team<'a> {
     }
 
     fn slot(&self, mark: u64) -> &AtomicU64 {
-        &self.marks[(mark >> 40) as usize % MARK_SLOTS]
+        &self.marks[(mark >> 40) as usize % params::MARK_SLOTS]
     }
 }
 
@@ -97,7 +93,7 @@ impl<'a> Meter<'a> {
         self.report();
         self.next_poll = self.nodes + self.poll_interval;
         let is_overtaken = |&(mark, start): &(u64, u64)| {
-            self.nodes - start > NODES_WORTH_A_RESTART
+            self.nodes - start > params::NODES_WORTH_A_RESTART
                 && self.team.slot(mark).load(Relaxed) == !mark
         };
         match self.team.must_stop() || self.path.iter().any(is_overtaken) {
@@ -176,7 +172,7 @@ impl<'a, const C: usize> SharedMoves<'a, C> {
         }
     }
 
-    /// Has all threads try the first move, where that is likely to make the others needless.
+    /// Has all threads try the first move together, for nodes where it usually causes a cut-off.
     #[inline(always)]
     pub fn first_together(self) -> Self {
         SharedMoves {

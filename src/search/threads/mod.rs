@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use crate::game::Game;
 use crate::limits::{Halted, Limits};
 use crate::limits::{Pool, system};
+use crate::params::threads as params;
 use crate::search::Resources;
 use crate::search::board::geometry::Geometry;
 use crate::search::board::lanes::Lanes;
@@ -15,10 +16,6 @@ use crate::search::cache::checkpoint::Checkpoint;
 use crate::search::worker::{Caches, Worker};
 use abdada::Team;
 
-/// Shorter slices run on one thread: waking others would cost more than they save.
-const NODES_WORTH_THREADS: u64 = 16_000;
-/// How often to see whether the caches need room.
-const NODES_BETWEEN_GROWTH: u64 = 1_000;
 /// An unoptimized build gives every inlined value a place of its own on the stack.
 const HAS_LARGE_FRAMES: bool = cfg!(debug_assertions);
 
@@ -96,7 +93,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         !Self::IS_DEEP || self.pool().is_some()
     }
 
-    /// Does `work`, which is no search but handles boards, on a stack that has room for them.
+    /// Does `work` on a stack with room for a few boards. A search needs more: see [`Self::run_slice`].
     pub fn with_room<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> T + Send) -> T {
         const ROOM_FOR_BOARDS: usize = if HAS_LARGE_FRAMES { 6 << 20 } else { 1 << 20 };
         let is_cramped = (Self::IS_DEEP || HAS_LARGE_FRAMES) && !has_room(ROOM_FOR_BOARDS);
@@ -132,7 +129,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             memory -= memory / 8;
         }
         self.caches.make_room(memory, growth);
-        self.next_growth = self.nodes + NODES_BETWEEN_GROWTH;
+        self.next_growth = self.nodes + params::NODES_BETWEEN_GROWTH;
     }
 
     /// Does `work` where its parallel iterators use the search's threads.
@@ -165,8 +162,8 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         outcome
     }
 
-    /// Does `work` for about `nodes` nodes, on every thread if they can share it and that pays. The first
-    /// thread to finish ends the slice; of those that finish together, any with a result speaks for all.
+    /// Does `work` for about `nodes` nodes, on every thread if they can share it and that pays. The
+    /// first thread to finish ends the slice. If several finish together, one with a result is preferred.
     pub fn run_slice<S: Lanes, T: Send>(
         &mut self,
         geometry: &Geometry<S, C, L>,
@@ -176,7 +173,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         work: impl Fn(&mut Worker<S, C, L>) -> Result<Option<T>, Halted> + Sync,
     ) -> Result<Option<T>, Halted> {
         let limits = limits.until(self.nodes.saturating_add(nodes));
-        let threads = if nodes < NODES_WORTH_THREADS || !is_shareable {
+        let threads = if nodes < params::NODES_WORTH_THREADS || !is_shareable {
             1
         } else {
             self.resources.threads

@@ -1,51 +1,41 @@
 //! The attacker's turn: one move must win.
 
-use super::board::Role::{Attacker, Defender};
-use super::board::Threats;
 use super::memory::{Note, Progress};
-use super::net::exp2;
-use super::twins::Likeness;
+use super::simulation::Suggestion;
 use super::zone::{Win, Zone};
-use super::{Cost, HOPELESS, NO_LIMIT, ThreatSearch, Verdict, weighted};
+use super::{INFINITE, NO_LIMIT, ProofNumber, ThreatSearch, Verdict, weighted};
 use crate::game::{Cell, CellSet};
 use crate::limits::Halted;
+use crate::params::threats as params;
+use crate::search::board::wide::Role::{Attacker, Defender};
+use crate::search::board::wide::Threats;
+use crate::search::network::exp2;
 
-/// The attacker tries no more moves than this. A narrow attacker is sound for a win.
-const MOST_MOVES: usize = 40;
-
-// These are tuned by node counts, which change little around them.
-/// The handicap of the move that the network likes best, so that a long line is not free.
-const BEST_MOVE: f32 = 1.7;
-/// The handicap of a move that has won in a twin.
-const HINTED_MOVE: f32 = 0.125;
-/// Other moves' handicaps grow as this power of the odds against them.
-const TRUST: f32 = 0.8;
-/// Passing the runner-up's cost by this factor keeps the search from switching back and forth.
-const OVERSHOOT: f32 = 3.0;
-/// For a first stone, the odds against a corner, as a binary logarithm.
-const WEIGHT_OF_ROOM: f32 = 100.0;
-
-/// A move whose cost counts `handicap` times.
+/// A move whose proof number counts `handicap` times.
 #[derive(Clone, Copy)]
 struct Move {
     cell: Cell,
     handicap: f32,
-    cost: Cost,
-    /// Whether a twin has won by it.
+    pn: ProofNumber,
+    /// Whether it has won in a similar position.
     is_hinted: bool,
 }
 
 impl ThreatSearch<'_, '_> {
-    /// Searches with the attacker to move, until he wins or the cost passes `limit`. The `sibling`
-    /// is the digest of a won position that is like this one.
-    pub fn attack(&mut self, limit: Cost, sibling: Option<u64>) -> Result<Verdict<Win>, Halted> {
+    /// Searches with the attacker to move, until he wins or the proof number passes `limit`.
+    /// `sibling` is the digest of a similar position that is won.
+    pub fn attack(
+        &mut self,
+        limit: ProofNumber,
+        sibling: Option<u64>,
+    ) -> Result<Verdict<Win>, Halted> {
         self.meter.tick()?;
         let (start, digest) = (self.meter.nodes, self.board.digest);
 
-        // 1. Take what is known, or plain.
+        // 1. Look the position up, and try a forcing sequence.
         let earlier = match self.memory.note(digest) {
-            Some(Note::Open(earlier)) if earlier.cost > limit => {
-                return Ok(Verdict::Open(earlier.cost));
+            Some(Note::Open(earlier)) if earlier.pn > limit => {
+                return Ok(Verdict::Open(earlier.pn));
             }
             Some(Note::Open(earlier)) => Some(earlier),
             _ => match self.known_win() {
@@ -54,38 +44,38 @@ impl ThreatSearch<'_, '_> {
             },
         };
 
-        // 2. List the moves: a forced block, or what a twin and the network suggest.
+        // 2. List the moves: a forced block, or what simulation and the network suggest.
         let mut moves = match self.board.threats(Defender) {
             Threats::Many => Vec::new(),
             Threats::One(cell) => {
                 return Ok(
                     match self.block(cell, |search| search.defend(limit, false))? {
                         Verdict::Won(zone) => Verdict::Won(self.won(Win::by(cell, zone), start)),
-                        Verdict::Open(cost) => {
-                            self.left_open(digest, Progress { cost, opened: 0 }, start)
+                        Verdict::Open(pn) => {
+                            self.left_open(digest, Progress { pn, opened: 0 }, start)
                         }
                     },
                 );
             }
             Threats::None => {
-                let hint = match self.consult_twins(sibling)? {
-                    Likeness::Won(win) => return Ok(Verdict::Won(win)),
-                    Likeness::Try(cell) => Some(cell),
-                    Likeness::None => None,
+                let hint = match self.simulate(sibling)? {
+                    Suggestion::Won(win) => return Ok(Verdict::Won(win)),
+                    Suggestion::Try(cell) => Some(cell),
+                    Suggestion::None => None,
                 };
-                let cost = self.consult(Attacker, CellSet::EMPTY);
-                if earlier.is_none() && hint.is_none() && cost > limit {
-                    return Ok(self.left_open(digest, Progress { cost, opened: 0 }, start));
+                let pn = self.predict(Attacker, CellSet::EMPTY);
+                if earlier.is_none() && hint.is_none() && pn > limit {
+                    return Ok(self.left_open(digest, Progress { pn, opened: 0 }, start));
                 }
-                // A win may outlast its note, and is worth a look before so much work.
+                // The table of wins may still hold a win whose note was evicted.
                 if let Some(win) = self.memory.win(self.board.stones) {
                     return Ok(Verdict::Won(self.won(win, start)));
                 }
-                self.promising_moves(cost, hint)
+                self.promising_moves(pn, hint)
             }
         };
 
-        // 3. Learn the costs of the moves that earlier visits looked at.
+        // 3. Fetch the proof numbers of the moves that earlier visits opened.
         let mut opened = earlier.map_or(0, |earlier| earlier.opened.min(moves.len()));
         for m in &mut moves[..opened] {
             if let Some(zone) = self.try_move(m, 0.0)? {
@@ -93,26 +83,23 @@ impl ThreatSearch<'_, '_> {
             }
         }
 
-        // 4. Search the cheapest move, again and again. Unopened ones are taken up in turn.
+        // 4. Search the move with the smallest proof number, repeatedly. New moves are opened in order.
         loop {
-            let (mut best, mut least, mut second) = (0, HOPELESS, HOPELESS);
+            let (mut best, mut least, mut second) = (0, INFINITE, INFINITE);
             for (rank, m) in moves.iter().enumerate().take(opened + 2) {
-                match weighted(m.cost, m.handicap) {
-                    cost if cost < least => (best, least, second) = (rank, cost, least),
-                    cost => second = second.min(cost),
+                match weighted(m.pn, m.handicap) {
+                    pn if pn < least => (best, least, second) = (rank, pn, least),
+                    pn => second = second.min(pn),
                 }
             }
             if self.is_past(least, limit) {
-                let progress = Progress {
-                    cost: least,
-                    opened,
-                };
+                let progress = Progress { pn: least, opened };
                 return Ok(self.left_open(digest, progress, start));
             }
             let m = &mut moves[best];
-            let mut allowed = limit.min(second * OVERSHOOT) / m.handicap;
+            let mut allowed = limit.min(second * params::overshoot()) / m.handicap;
             if best < opened {
-                allowed = allowed.max(m.cost);
+                allowed = allowed.max(m.pn);
             }
             opened = opened.max(best + 1);
             if let Some(zone) = self.try_move(m, allowed.min(NO_LIMIT))? {
@@ -121,7 +108,7 @@ impl ThreatSearch<'_, '_> {
         }
     }
 
-    /// Meets a four, and searches on. If the four was idle, the twins lack the block as well.
+    /// Blocks a four, and searches on. A similar position that lacks the four lacks this block too.
     pub(super) fn block(
         &mut self,
         cell: Cell,
@@ -139,28 +126,28 @@ impl ThreatSearch<'_, '_> {
         Ok(verdict)
     }
 
-    /// The zone after a move, if it wins within the limit. If not, the move gets its new cost.
-    fn try_move(&mut self, m: &mut Move, limit: Cost) -> Result<Option<Zone>, Halted> {
+    /// The zone after a move, if it wins within the limit. If not, the move gets its new proof number.
+    fn try_move(&mut self, m: &mut Move, limit: ProofNumber) -> Result<Option<Zone>, Halted> {
         self.board.make(Attacker, m.cell);
         let verdict = self.defend(limit, m.is_hinted)?;
         self.board.unmake();
-        if let Verdict::Open(cost) = verdict {
-            m.cost = cost;
+        if let Verdict::Open(pn) = verdict {
+            m.pn = pn;
         }
         Ok(verdict.won())
     }
 
-    /// The best moves by the network's latest guess, each at the position's cost.
-    fn promising_moves(&self, cost: Cost, hint: Option<Cell>) -> Vec<Move> {
+    /// The best moves by the network's latest prediction. Each starts at the position's proof number.
+    fn promising_moves(&self, pn: ProofNumber, hint: Option<Cell>) -> Vec<Move> {
         let mut cells = self.board.distinct_moves();
         cells -= hint.into_iter().collect();
-        let guessed = self.graph.cells.iter().zip(&self.guess.policy);
+        let guessed = self.graph.cells.iter().zip(&self.prediction.policy);
         let mut ranked: Vec<_> = match self.board.stones[Attacker as usize].is_empty() {
             // The network has nothing to go by. The most open cell is the likeliest start.
             true => (cells.cells())
                 .map(|cell| {
                     (
-                        -WEIGHT_OF_ROOM * self.board.layout.crampedness[cell.index()],
+                        -params::corner_odds() * self.board.layout.edge_nearness[cell.index()],
                         cell,
                     )
                 })
@@ -170,22 +157,22 @@ impl ThreatSearch<'_, '_> {
                 .collect(),
         };
         let order = |a: &(f32, Cell), b: &(f32, Cell)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        if ranked.len() > MOST_MOVES {
-            ranked.select_nth_unstable_by(MOST_MOVES, order);
-            ranked.truncate(MOST_MOVES);
+        if ranked.len() > params::most_moves() {
+            ranked.select_nth_unstable_by(params::most_moves(), order);
+            ranked.truncate(params::most_moves());
         }
         ranked.sort_unstable_by(order);
         let top = ranked.first().map_or(0.0, |&(weight, _)| weight);
         let hinted = hint.map(|cell| Move {
             cell,
-            handicap: HINTED_MOVE,
-            cost: 0.0,
+            handicap: params::hinted_move_handicap(),
+            pn: 0.0,
             is_hinted: true,
         });
         let others = ranked.into_iter().map(|(weight, cell)| Move {
             cell,
-            handicap: BEST_MOVE * exp2(TRUST * (top - weight)),
-            cost: cost / BEST_MOVE,
+            handicap: params::best_move_handicap() * exp2(params::policy_power() * (top - weight)),
+            pn: pn / params::best_move_handicap(),
             is_hinted: false,
         });
         hinted.into_iter().chain(others).collect()

@@ -1,22 +1,15 @@
 //! The defender's turn: every move must lose.
 
-use super::board::Role::{Attacker, Defender};
-use super::board::Threats;
 use super::memory::{Note, Progress};
-use super::net::exp2;
-use super::twins::Idle;
+use super::simulation::Idle;
 use super::zone::{Replies, Win, Zone};
-use super::{Cost, HOPELESS, NO_LIMIT, ThreatSearch, Verdict, weighted};
+use super::{INFINITE, NO_LIMIT, ProofNumber, ThreatSearch, Verdict, weighted};
 use crate::game::{Cell, CellSet};
 use crate::limits::Halted;
-
-/// A pass stands for many moves.
-const WEIGHT_OF_A_PASS: f32 = 8.0;
-/// The most that is guessed after a move that has won in a twin.
-const HINTED_COST: Cost = 64.0;
-/// A reply gets a first look once its share of the work so far, and of a head start, is this much.
-const WORK_OF_A_LOOK: f32 = 40.0;
-const HEAD_START: f32 = 400.0;
+use crate::params::threats as params;
+use crate::search::board::wide::Role::{Attacker, Defender};
+use crate::search::board::wide::Threats;
+use crate::search::network::exp2;
 
 /// A move of the defender, or a pass.
 #[derive(Clone, Copy)]
@@ -24,23 +17,23 @@ pub(super) struct Reply {
     pub cell: Option<Cell>,
     /// The part of the work that the network expects it to take.
     share: f32,
-    pub cost: Cost,
+    pub pn: ProofNumber,
 }
 
-/// The search of one position's replies.
-pub(super) struct Siege {
+/// The search of a position with the defender to move, where every reply must be refuted.
+pub(super) struct AndNode {
     pub replies: Replies,
     /// All that were open at first, the hardest first.
     pub ranked: Vec<Reply>,
     /// How many of them have been looked at.
     opened: usize,
-    /// Those of these that have withstood so far.
+    /// The opened replies that are not yet refuted.
     pub survivors: Vec<Reply>,
     /// The digest after the reply that was last refuted by a search.
     sibling: Option<u64>,
 }
 
-impl Siege {
+impl AndNode {
     pub(super) fn is_open(&self, reply: &Reply) -> bool {
         reply.cell.is_none_or(|cell| self.replies.open.has(cell))
     }
@@ -52,16 +45,16 @@ impl Siege {
 }
 
 impl ThreatSearch<'_, '_> {
-    /// Searches with the defender to move, until he is lost or the cost passes `limit`. If the
-    /// attacker's last move `is_hinted`, it has won in a twin.
-    pub fn defend(&mut self, limit: Cost, is_hinted: bool) -> Result<Verdict<Zone>, Halted> {
+    /// Searches with the defender to move, until he is lost or the proof number passes `limit`.
+    /// `is_hinted` says that the attacker's last move has won in a similar position.
+    pub fn defend(&mut self, limit: ProofNumber, is_hinted: bool) -> Result<Verdict<Zone>, Halted> {
         self.meter.tick()?;
         let (start, digest) = (self.meter.nodes, !self.board.digest);
 
-        // 1. Take what is known, or plain.
+        // 1. Look the position up, and try a forcing sequence.
         let earlier = match self.memory.note(digest) {
-            Some(Note::Open(earlier)) if earlier.cost > limit => {
-                return Ok(Verdict::Open(earlier.cost));
+            Some(Note::Open(earlier)) if earlier.pn > limit => {
+                return Ok(Verdict::Open(earlier.pn));
             }
             Some(Note::Open(earlier)) => Some(earlier),
             _ => None,
@@ -69,78 +62,79 @@ impl ThreatSearch<'_, '_> {
         let is_forced = self.board.threats(Attacker) != Threats::None;
         let can_counter = !is_forced && earlier.is_none() && self.force(Defender).is_some();
         let Some(replies) = (!can_counter).then(|| self.replies()).flatten() else {
-            let (cost, opened) = (HOPELESS, 0);
-            return Ok(self.left_open(digest, Progress { cost, opened }, start));
+            let (pn, opened) = (INFINITE, 0);
+            return Ok(self.left_open(digest, Progress { pn, opened }, start));
         };
 
         // 2. Rank the replies that are left.
-        let mut guess = 0.0;
+        let mut prediction = 0.0;
         if !is_forced {
-            guess = self.consult(Defender, replies.marked());
+            prediction = self.predict(Defender, replies.marked());
             if is_hinted {
-                guess = guess.min(HINTED_COST);
+                prediction = prediction.min(params::hinted_pn());
             }
-            if earlier.is_none() && guess > limit {
-                let (cost, opened) = (guess, 0);
-                return Ok(self.left_open(digest, Progress { cost, opened }, start));
+            if earlier.is_none() && prediction > limit {
+                let (pn, opened) = (prediction, 0);
+                return Ok(self.left_open(digest, Progress { pn, opened }, start));
             }
         }
-        let mut siege = self.siege(replies, is_forced);
+        let mut node = self.and_node(replies, is_forced);
 
-        // 3. Search the hardest reply, which is the likeliest to refute the attack, again and again.
-        while !siege.replies.open.is_empty() {
-            let unseen: f32 = siege.unopened().map(|(_, reply)| reply.share).sum();
-            let seen: Cost = siege.survivors.iter().map(Reply::burden).sum();
-            let cost = (seen + unseen * guess).min(HOPELESS);
+        // 3. Search the hardest reply, repeatedly. It is the likeliest to refute the attack.
+        while !node.replies.open.is_empty() {
+            let unseen: f32 = node.unopened().map(|(_, reply)| reply.share).sum();
+            let seen: ProofNumber = node.survivors.iter().map(Reply::weighted_pn).sum();
+            let pn = (seen + unseen * prediction).min(INFINITE);
             let was_opened = |rank| earlier.is_some_and(|earlier| rank < earlier.opened);
-            let next = siege.unopened().next().map(|(rank, &reply)| (rank, reply));
-            if self.is_past(cost, limit)
-                && (cost >= HOPELESS || !next.is_some_and(|(rank, _)| was_opened(rank)))
+            let next = node.unopened().next().map(|(rank, &reply)| (rank, reply));
+            if self.is_past(pn, limit)
+                && (pn >= INFINITE || !next.is_some_and(|(rank, _)| was_opened(rank)))
             {
-                let opened = siege.opened;
-                return Ok(self.left_open(digest, Progress { cost, opened }, start));
+                let opened = node.opened;
+                return Ok(self.left_open(digest, Progress { pn, opened }, start));
             }
             let is_idle = |reply: &Reply| !self.meter.is_busy(self.mark_after(reply));
-            let hardest = (siege.survivors.iter().enumerate())
-                .map(|(i, reply)| (is_idle(reply), reply.burden(), i))
+            let hardest = (node.survivors.iter().enumerate())
+                .map(|(i, reply)| (is_idle(reply), reply.weighted_pn(), i))
                 .max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
             // A first look is cheap, and may find a reply that is harder still.
             let work = (self.meter.nodes - start) as f32;
             let is_due = |&(rank, reply): &(usize, Reply)| match hardest {
-                Some((true, burden, _)) => {
+                Some((true, weighted_pn, _)) => {
                     was_opened(rank)
                         || reply.cell.is_none()
-                        || reply.share * (work + HEAD_START) > WORK_OF_A_LOOK
-                        || reply.share * guess > burden
+                        || reply.share * (work + params::head_start())
+                            > params::nodes_to_open_a_reply()
+                        || reply.share * prediction > weighted_pn
                 }
                 _ => true,
             };
             match (next.filter(is_due), hardest) {
                 (Some((rank, reply)), _) => {
-                    siege.opened = rank + 1;
-                    self.try_reply(&mut siege, reply, 0.0, Self::attack)?;
+                    node.opened = rank + 1;
+                    self.try_reply(&mut node, reply, 0.0, Self::attack)?;
                 }
-                (None, Some((_, burden, i))) => {
-                    let reply = siege.survivors.swap_remove(i);
-                    let allowed = (limit - (cost - burden)) / reply.weight();
+                (None, Some((_, weighted_pn, i))) => {
+                    let reply = node.survivors.swap_remove(i);
+                    let allowed = (limit - (pn - weighted_pn)) / reply.weight();
                     self.try_reply(
-                        &mut siege,
+                        &mut node,
                         reply,
-                        allowed.max(reply.cost).min(NO_LIMIT),
+                        allowed.max(reply.pn).min(NO_LIMIT),
                         Self::attack,
                     )?;
                 }
-                (None, None) => return Ok(Verdict::Open(HOPELESS)),
+                (None, None) => return Ok(Verdict::Open(INFINITE)),
             }
         }
-        Ok(Verdict::Won(siege.replies.finish(&self.board)))
+        Ok(Verdict::Won(node.replies.finish(&self.board)))
     }
 
-    pub(super) fn siege(&self, mut replies: Replies, is_forced: bool) -> Siege {
+    pub(super) fn and_node(&self, mut replies: Replies, is_forced: bool) -> AndNode {
         if replies.is_quiet {
             replies.dismiss(self.board.free - self.board.distinct_moves());
         }
-        Siege {
+        AndNode {
             ranked: self.ranked_replies(&replies, is_forced),
             replies,
             opened: 0,
@@ -149,17 +143,17 @@ impl ThreatSearch<'_, '_> {
         }
     }
 
-    /// The open replies by the network's latest guess. After a quiet move a pass comes first, since
+    /// The open replies by the network's latest prediction. After a quiet move a pass comes first, since
     /// its zone may answer most of the others.
     fn ranked_replies(&self, replies: &Replies, is_forced: bool) -> Vec<Reply> {
         let reply = |cell, share| Reply {
             cell,
             share,
-            cost: 0.0,
+            pn: 0.0,
         };
         let (mut ranked, mut rest) = (Vec::new(), replies.open);
         if !is_forced {
-            for (&cell, &weight) in self.graph.cells.iter().zip(&self.guess.policy) {
+            for (&cell, &weight) in self.graph.cells.iter().zip(&self.prediction.policy) {
                 if rest.has(cell) {
                     rest.toggle(cell);
                     ranked.push(reply(Some(cell), exp2(weight)));
@@ -185,13 +179,13 @@ impl ThreatSearch<'_, '_> {
         self.meter.shared(self.board.digest ^ key)
     }
 
-    /// Searches a reply within the limit. It is then either met, or among the survivors.
+    /// Searches a reply within the limit. It is then either refuted, or among the survivors.
     pub(super) fn try_reply(
         &mut self,
-        siege: &mut Siege,
+        node: &mut AndNode,
         reply: Reply,
-        limit: Cost,
-        search: impl FnOnce(&mut Self, Cost, Option<u64>) -> Result<Verdict<Win>, Halted>,
+        limit: ProofNumber,
+        search: impl FnOnce(&mut Self, ProofNumber, Option<u64>) -> Result<Verdict<Win>, Halted>,
     ) -> Result<(), Halted> {
         let (mark, idle) = (
             self.mark_after(&reply).filter(|_| limit > 0.0),
@@ -200,10 +194,10 @@ impl ThreatSearch<'_, '_> {
         let mut inherited = None;
         if let Some(cell) = reply.cell {
             self.board.make(Defender, cell);
-            if siege.replies.is_quiet {
+            if node.replies.is_quiet {
                 inherited = self.inherited(self.idle.iter().map(|idle| idle.cell));
             }
-            if siege.replies.is_quiet || self.board.threats(Defender) != Threats::None {
+            if node.replies.is_quiet || self.board.threats(Defender) != Threats::None {
                 let key = self.board.layout.key(Defender, cell);
                 self.idle.push(Idle { cell, key });
             }
@@ -212,21 +206,21 @@ impl ThreatSearch<'_, '_> {
             Some((_, win)) => Verdict::Won(Win::by(win.cell, Zone::ALL)),
             None => {
                 self.meter.mark(mark);
-                let verdict = search(self, limit, siege.sibling);
+                let verdict = search(self, limit, node.sibling);
                 self.meter
                     .release(mark, matches!(verdict, Ok(Verdict::Won(_))));
                 verdict?
             }
         };
         match verdict {
-            Verdict::Open(cost) => siege.survivors.push(Reply { cost, ..reply }),
+            Verdict::Open(pn) => node.survivors.push(Reply { pn, ..reply }),
             Verdict::Won(Win { zone, .. }) => {
                 if zone.bears_one_stone() && !zone.bears_two_stones() && reply.cell.is_some() {
-                    siege.sibling = Some(self.board.digest);
+                    node.sibling = Some(self.board.digest);
                 }
-                if siege.replies.meet(reply.cell, &zone) {
-                    let open = siege.replies.open;
-                    (siege.survivors).retain(|reply| reply.cell.is_none_or(|cell| open.has(cell)));
+                if node.replies.meet(reply.cell, &zone) {
+                    let open = node.replies.open;
+                    (node.survivors).retain(|reply| reply.cell.is_none_or(|cell| open.has(cell)));
                 }
             }
         }
@@ -239,19 +233,19 @@ impl ThreatSearch<'_, '_> {
 }
 
 impl Reply {
-    /// How many times its cost counts.
+    /// How many times its proof number counts.
     fn weight(&self) -> f32 {
-        self.cell.map_or(WEIGHT_OF_A_PASS, |_| 1.0)
+        self.cell.map_or(params::pass_weight(), |_| 1.0)
     }
 
-    fn burden(&self) -> Cost {
-        weighted(self.cost, self.weight())
+    fn weighted_pn(&self) -> ProofNumber {
+        weighted(self.pn, self.weight())
     }
 }
 
 impl Replies {
-    /// The cells that the network is told of: the defences to a threat.
-    pub(super) fn marked(&self) -> CellSet {
+    /// The network's extra input: the replies that meet a threat.
+    pub fn marked(&self) -> CellSet {
         match self.is_quiet {
             true => CellSet::EMPTY,
             false => self.open,

@@ -3,12 +3,12 @@
 //! A win is kept under its whole position. Everything else is only advice, so a digest does as its
 //! key: a false match can hide a win or suggest a poor move, and proves nothing.
 
-use super::board::ThreatBoard;
-use super::net::{exp2, log2};
 use super::zone::{Win, Zone};
-use super::{Cost, HOPELESS};
+use super::{INFINITE, ProofNumber};
 use crate::game::{Bits, Cell, CellSet};
+use crate::search::board::wide::ThreatBoard;
 use crate::search::cache::{Cache, Cached, Key};
+use crate::search::network::{exp2, log2};
 
 const WORDS: usize = size_of::<CellSet>() / size_of::<u64>();
 
@@ -24,14 +24,14 @@ const STEPS_OF_A_BIT: f32 = 16.0;
 
 /// How far the search of a position has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Progress {
-    pub cost: Cost,
+pub(crate) struct Progress {
+    pub pn: ProofNumber,
     /// How many of its moves have been looked at.
     pub opened: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Note {
+pub(crate) enum Note {
     Open(Progress),
     /// The attacker, to move, has won with this move in a search that ended with this many nodes.
     Won {
@@ -41,19 +41,19 @@ pub(super) enum Note {
     },
 }
 
-/// What [planning](super::plans) has come to in a position.
+/// The move that [planning](super::plans) has chosen in a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Plan {
-    /// The attacker's best move, or the defender's reply that has held out.
+pub(crate) struct Plan {
+    /// The attacker's best move, or the defender's reply that is not yet refuted.
     pub cell: Cell,
     /// The nodes that went into finding it.
     pub effort: f32,
-    /// What a [scout](super::scout) makes of the position.
+    /// The position's value by [MCTS](super::mcts).
     pub value: f32,
 }
 
 impl Plan {
-    /// A move that is worth trying, for another reason than a scout's.
+    /// A plan whose move does not come from MCTS, and so has no value.
     pub fn unjudged(cell: Cell, effort: f32) -> Plan {
         let value = 0.0;
         Plan {
@@ -87,12 +87,12 @@ impl Memory {
         self.notes.bytes() + self.wins.bytes()
     }
 
-    pub(super) fn note(&self, digest: u64) -> Option<Note> {
+    pub(crate) fn note(&self, digest: u64) -> Option<Note> {
         let data = self.notes.get(&key(digest))?.data;
         let (float, low) = (f32::from_bits(data & FLOAT_BITS), data & LOW_BITS);
         Some(match data & WON {
             0 => Note::Open(Progress {
-                cost: float.min(HOPELESS),
+                pn: float.min(INFINITE),
                 opened: low as usize,
             }),
             _ => Note::Won {
@@ -103,16 +103,17 @@ impl Memory {
         })
     }
 
-    /// Stores progress, unless another thread has won the position meanwhile. The cost is rounded up.
-    pub(super) fn note_progress(&self, digest: u64, progress: Progress, nodes: u64) {
+    /// Stores progress, unless another thread has won the position meanwhile. The proof number is
+    /// rounded up.
+    pub(crate) fn note_progress(&self, digest: u64, progress: Progress, nodes: u64) {
         if !matches!(self.note(digest), Some(Note::Won { .. })) {
-            let cost = (progress.cost.to_bits() + 2 * HAS_ZONE - 1) & FLOAT_BITS;
-            let data = cost | progress.opened as u32;
+            let pn = (progress.pn.to_bits() + 2 * HAS_ZONE - 1) & FLOAT_BITS;
+            let data = pn | progress.opened as u32;
             self.notes.put(&key(digest), Cached::of(data), nodes);
         }
     }
 
-    pub(super) fn plan(&self, digest: u64) -> Option<Plan> {
+    pub(crate) fn plan(&self, digest: u64) -> Option<Plan> {
         let data = self.notes.get(&key(digest ^ PLANNED))?.data;
         let field = |i: u32| (data >> (i * LOW_BITS.count_ones())) & LOW_BITS;
         Some(Plan {
@@ -122,7 +123,7 @@ impl Memory {
         })
     }
 
-    pub(super) fn note_plan(&self, digest: u64, plan: Plan) {
+    pub(crate) fn note_plan(&self, digest: u64, plan: Plan) {
         let steps = |bits: f32| LOW_BITS.min((bits * STEPS_OF_A_BIT).round() as u32);
         let fields = [
             steps(plan.value),
@@ -134,14 +135,14 @@ impl Memory {
     }
 
     /// Stores a win, and returns it as it will be recalled. A proof outlasts other entries.
-    pub(super) fn note_win(&self, board: &ThreatBoard, win: Win, nodes: u64) -> Win {
+    pub(crate) fn note_win(&self, board: &ThreatBoard, win: Win, nodes: u64) -> Win {
         let (cell, set) = (win.cell.index() as u32, win.zone.near);
         let has_zone = u32::from(win.zone.bears_one_stone()) * HAS_ZONE;
         let data = WON | (nodes as f32).to_bits() & FLOAT_BITS | has_zone | cell;
         (self.notes).put(&key(board.digest), Cached::of(data), 16 * nodes);
         let [attacker, defender] = board.stones;
         let (data, set) = (has_zone | cell, set & board.free);
-        // A win without a zone rests on many others, even if it was quick to put together.
+        // A win without a zone rests on many others, so it is kept even if it was quick to find.
         let nodes = if has_zone == 0 { 64 * nodes } else { nodes };
         (self.wins).put(&Key(attacker, defender), Cached { data, set }, nodes);
         let zone = Zone::for_one_stone(win.zone.near);

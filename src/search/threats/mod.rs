@@ -1,68 +1,57 @@
 //! The search for a win on a wide board: proof numbers over threats, with a zone for every win.
 //!
-//! Each position has a *cost*, an estimate of the work left in proving it: the least of the
-//! attacker's moves, and the sum of the defender's. A [network](net) guesses the first costs, and
-//! which moves to look at. The search follows the cheapest line until its cost passes that of the
-//! next cheapest (df-pn).
+//! A position's *proof number* (pn) estimates the work left in proving it: the least over the
+//! attacker's moves, and the sum over the defender's. The search follows the smallest until it passes
+//! the second smallest (df-pn). A [network](super::network) gives the first proof numbers and the move
+//! order.
 //!
 //! The defender has hundreds of moves, but few need a search. If the attacker would win after a pass,
-//! only the moves in that win's [zone] do, and most of those lose as a [twin](twins) does.
+//! only the moves in that win's [zone] do, and [simulation] refutes most of those.
 //!
 //! **Claim:** a position that is called won is won, since every defence has been met by a forcing
-//! sequence, by a zone, by symmetry or by another such position. A cost proves nothing. Threats must
-//! be playable and welcome: no gravity, no misère.
-
-// Iterator adapters are not always inlined, and one that is not loses the vector instructions.
-#![allow(clippy::needless_range_loop)]
+//! sequence, by a zone, by symmetry or by another such position. Any other proof number proves
+//! nothing. Threats must be playable and good for their maker: no gravity, no misère.
 
 mod attack;
-pub mod board;
 mod defence;
-mod fours;
-mod graph;
+pub mod mcts;
 pub mod memory;
-mod net;
 mod plans;
-mod prospects;
-mod scout;
+mod policy;
+mod simulation;
 mod tree;
-mod twins;
-mod vector;
+mod vcf;
 pub mod zone;
 
 #[cfg(test)]
-mod learn;
-#[cfg(test)]
 mod tests;
 
+use super::Techniques;
+use super::board::wide::{Layout, Role, ThreatBoard};
+use super::network::graph::Graph;
+use super::network::{self, NETS, Nets, Prediction};
 use super::threads::abdada::Meter;
 use crate::game::CellSet;
-use board::{Layout, Role, ThreatBoard};
-use fours::Fours;
-use graph::Graph;
+use crate::params::threats as params;
+pub(crate) use mcts::Mcts;
 use memory::{Memory, Note, Progress};
-use net::{Guess, NETS, Nets};
-pub(crate) use prospects::is_behind;
-pub(crate) use scout::Scout;
-use twins::Idle;
-use zone::{Replies, Win};
+pub(crate) use policy::is_behind;
+use simulation::Idle;
+use vcf::Vcf;
+use zone::{Replies, Win, Zone};
 
 /// In nodes, roughly.
-pub(crate) type Cost = f32;
+pub(crate) type ProofNumber = f32;
 
-pub(crate) const HOPELESS: Cost = 1e30;
+pub(crate) const INFINITE: ProofNumber = 1e30;
 /// The limit of a search that goes on until it wins, or finds that it cannot.
-pub(crate) const NO_LIMIT: Cost = HOPELESS / 2.0;
-/// A guess takes about as long as this many other nodes.
-const NODES_OF_A_GUESS: u64 = 16;
-/// The network's costs are rough, so they are drawn together by this power.
-const SPREAD: f32 = 0.85;
+pub(crate) const NO_LIMIT: ProofNumber = INFINITE / 2.0;
 
-/// A cost that counts this many times. A hopeless one stays so.
-fn weighted(cost: Cost, factor: f32) -> Cost {
-    match cost.max(cost * factor) < NO_LIMIT {
-        true => cost * factor,
-        false => HOPELESS,
+/// A proof number times a factor. Infinity stays infinite.
+fn weighted(pn: ProofNumber, factor: f32) -> ProofNumber {
+    match pn.max(pn * factor) < NO_LIMIT {
+        true => pn * factor,
+        false => INFINITE,
     }
 }
 
@@ -70,15 +59,15 @@ fn weighted(cost: Cost, factor: f32) -> Cost {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Verdict<T> {
     Won(T),
-    /// Its cost has passed the limit.
-    Open(Cost),
+    /// Its proof number has passed the limit.
+    Open(ProofNumber),
 }
 
 impl<T> Verdict<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Verdict<U> {
         match self {
             Verdict::Won(proof) => Verdict::Won(change(proof)),
-            Verdict::Open(cost) => Verdict::Open(cost),
+            Verdict::Open(pn) => Verdict::Open(pn),
         }
     }
 
@@ -93,15 +82,16 @@ impl<T> Verdict<T> {
 /// One thread's search. After it is halted its board is not to be used.
 pub(crate) struct ThreatSearch<'a, 'm> {
     pub board: ThreatBoard<'a>,
-    memory: &'a Memory,
-    meter: &'a mut Meter<'m>,
-    nets: &'a Nets,
-    fours: Fours,
-    graph: Graph,
-    guess: Guess,
-    /// On the way from the root.
+    pub memory: &'a Memory,
+    pub meter: &'a mut Meter<'m>,
+    pub nets: &'a Nets,
+    pub techniques: Techniques,
+    vcf: Vcf,
+    pub graph: Graph,
+    pub prediction: Prediction,
+    /// The defender's idle moves on the way from the root.
     idle: Vec<Idle>,
-    /// Past this node count, proof numbers take up nothing new.
+    /// Past this node count, df-pn opens no new move.
     last_node: u64,
 }
 
@@ -115,27 +105,28 @@ impl<'a, 'm> ThreatSearch<'a, 'm> {
     ) -> Self {
         let board = ThreatBoard::new(layout, stones);
         ThreatSearch {
-            idle: twins::idle_at_root(&board, memory),
+            idle: simulation::idle_at_root(&board, memory),
             board,
             memory,
             meter,
             nets: &NETS,
-            fours: Fours::default(),
+            techniques: Techniques::ALL,
+            vcf: Vcf::default(),
             graph: Graph::default(),
-            guess: Guess::default(),
+            prediction: Prediction::default(),
             last_node: u64::MAX,
         }
     }
 
-    /// Whether a search by proof numbers must return with this cost.
-    fn is_past(&self, cost: Cost, limit: Cost) -> bool {
-        cost > limit || self.meter.nodes > self.last_node
+    /// Whether df-pn must return, given this proof number.
+    fn is_past(&self, pn: ProofNumber, limit: ProofNumber) -> bool {
+        pn > limit || self.meter.nodes > self.last_node
     }
 
     /// Looks for a forcing sequence, counting the work.
-    fn force(&mut self, role: Role) -> Option<Win> {
-        let win = self.fours.find(&mut self.board, role);
-        self.meter.nodes += self.fours.steps;
+    pub fn force(&mut self, role: Role) -> Option<Win> {
+        let win = self.vcf.find(&mut self.board, role);
+        self.meter.nodes += self.vcf.steps;
         win
     }
 
@@ -148,7 +139,7 @@ impl<'a, 'm> ThreatSearch<'a, 'm> {
     }
 
     /// The defender's moves that a forcing sequence after a pass leaves open. `None` if he cannot lose.
-    fn replies(&mut self) -> Option<Replies> {
+    pub fn replies(&mut self) -> Option<Replies> {
         let mut replies = Replies::of(&self.board)?;
         if replies.is_quiet
             && let Some(win) = self.force(Role::Attacker)
@@ -158,22 +149,30 @@ impl<'a, 'm> ThreatSearch<'a, 'm> {
         Some(replies)
     }
 
-    /// Asks the network about the position with this side to move, and returns its cost.
-    fn consult(&mut self, mover: Role, marked: CellSet) -> Cost {
-        self.meter.nodes += NODES_OF_A_GUESS;
+    /// Asks the network about the position with this side to move, and returns its proof number.
+    pub fn predict(&mut self, mover: Role, marked: CellSet) -> ProofNumber {
         self.graph.read(&self.board, marked);
-        self.guess.make(&self.nets[mover as usize], &self.graph);
-        net::exp2(SPREAD * self.guess.cost.max(0.0))
+        if !self.techniques.network {
+            self.prediction.policy = vec![0.0; self.graph.cells.len()];
+            return 1.0;
+        }
+        self.meter.nodes += params::nodes_of_a_prediction();
+        self.prediction
+            .make(&self.nets[mover as usize], &self.graph);
+        network::exp2(params::pn_power() * self.prediction.log_pn.max(0.0))
     }
 
     /// Remembers a win whose search began at this node count.
-    fn won(&self, win: Win, start: u64) -> Win {
+    fn won(&self, mut win: Win, start: u64) -> Win {
+        if !self.techniques.zones_of_threes {
+            win.zone = Zone::ALL;
+        }
         (self.memory).note_win(&self.board, win, self.meter.nodes - start)
     }
 
     /// Remembers how far a search that began at this node count has come.
     fn left_open<T>(&self, digest: u64, progress: Progress, start: u64) -> Verdict<T> {
         (self.memory).note_progress(digest, progress, self.meter.nodes - start);
-        Verdict::Open(progress.cost)
+        Verdict::Open(progress.pn)
     }
 }

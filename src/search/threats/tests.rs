@@ -1,14 +1,14 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::board::Role::{Attacker, Defender};
-use super::board::{Layout, ThreatBoard};
 use super::memory::{Memory, Note, Plan, Progress};
 use super::zone::Zone;
 use super::{NO_LIMIT, ThreatSearch, Verdict};
 use crate::game::{Cell, CellSet, Game};
 use crate::limits::{Limits, Monitor};
 use crate::proof::{Token, Tree};
+use crate::search::board::wide::Role::{Attacker, Defender};
+use crate::search::board::wide::{Layout, ThreatBoard};
 use crate::search::cache::Growth;
 use crate::search::threads::abdada::{Meter, Team};
 use crate::testing::{game, random_position};
@@ -187,7 +187,7 @@ fn a_win_by_threes_stands_against_any_stone_outside_its_zone() {
     });
 }
 
-/// Proof numbers win these small positions before a plan is made, so each move is carried out as one.
+/// Df-pn wins these small positions before a plan is made, so each move is carried out as one.
 #[test]
 fn a_plan_is_carried_out_only_if_its_move_wins() {
     let mut refused = 0;
@@ -208,7 +208,7 @@ fn a_plan_is_carried_out_only_if_its_move_wins() {
 }
 
 #[test]
-fn a_scout_favours_a_move_that_wins() {
+fn mcts_favours_a_move_that_wins() {
     let (mut right, mut by_chance, mut rng) = (0, 0, Rng::with_seed(1));
     until_fired(20, |search, zone, referee, _| {
         if zone.bears_two_stones() {
@@ -217,7 +217,7 @@ fn a_scout_favours_a_move_that_wins() {
         let ([ours, theirs], memory) = (search.board.stones, memory());
         let layout = search.board.layout;
         let mut fresh = ThreatSearch::new(layout, [ours, theirs], &memory, search.meter);
-        let plan = fresh.look(0.0, 2000.0).unwrap().unwrap();
+        let plan = fresh.replan(0.0, 2000.0).unwrap().unwrap();
         let free = CellSet::below(layout.game.shape().cell_count()) - ours - theirs;
         let any = rng.choice(Vec::from_iter(free.cells())).unwrap();
         for (count, cell) in [(&mut right, plan.cell), (&mut by_chance, any)] {
@@ -248,7 +248,7 @@ fn a_plan_is_recalled_beside_its_positions_note() {
     assert_eq!(memory.plan(!7), None);
 }
 
-/// Twins and symmetry need more room than plain minimax can search, so the other methods judge these.
+/// Simulation and symmetry need more room than plain minimax can search, so the other methods judge these.
 #[test]
 fn wins_without_a_zone_agree_with_the_other_searches() {
     let (mut rng, monitor, mut fired) = (Rng::with_seed(1), Monitor::default(), 0);

@@ -11,9 +11,9 @@
 //!     f n n O O O n
 //! ```
 
-use super::board::Role::{Attacker, Defender};
-use super::board::{ThreatBoard, Threats};
 use crate::game::{Bits, Cell, CellSet};
+use crate::search::board::wide::Role::{Attacker, Defender};
+use crate::search::board::wide::{ThreatBoard, Threats};
 
 const EVERYWHERE: CellSet = Bits([u64::MAX; _]);
 
@@ -63,7 +63,7 @@ impl Zone {
         }
     }
 
-    /// The zone once one of its spare stones is spent, on a move anywhere outside `near`.
+    /// The zone that is left after one more stone of the defender, anywhere outside `near`.
     fn less_a_stone(&self) -> Zone {
         Zone::for_one_stone(self.far)
     }
@@ -85,7 +85,7 @@ impl Win {
 }
 
 /// The defender's moves in one position, as they are met one by one.
-pub(super) struct Replies {
+pub(crate) struct Replies {
     /// Those that are not yet met.
     pub open: CellSet,
     /// The zone of what meets the others.
@@ -112,8 +112,8 @@ impl Replies {
         })
     }
 
-    /// Takes in the zone of the win after a move, or after a pass. Says whether that win is also
-    /// used against the open moves outside its zone, which costs the zone here a spare stone.
+    /// Records the win after a reply, or after a pass. Returns whether that win also refutes the open
+    /// moves outside its zone. If so, the zone here tolerates one stone fewer.
     pub fn meet(&mut self, reply: Option<Cell>, zone: &Zone) -> bool {
         self.open -= reply.into_iter().collect();
         let is_used = (self.is_quiet || zone.bears_two_stones()) && !self.open.is_within(zone.near);
@@ -127,7 +127,7 @@ impl Replies {
         is_used
     }
 
-    /// Counts moves as met by an argument that leaves no spare stone.
+    /// Counts moves as refuted by symmetry. One more stone would break that, so no zone is left.
     pub fn dismiss(&mut self, cells: CellSet) {
         if self.open.meets(cells) {
             self.open -= cells;
@@ -142,8 +142,8 @@ impl Replies {
 }
 
 impl ThreatBoard<'_> {
-    /// A zone, widened so that the stones it allows leave the defender no line to complete here.
-    pub(super) fn guarded(&self, mut zone: Zone) -> Zone {
+    /// Widens a zone, so that the stones that it allows cannot give the defender a four here.
+    pub fn guarded(&self, mut zone: Zone) -> Zone {
         zone.add(&Zone::of(self.cells_on(Defender, 2)));
         if zone.bears_two_stones() {
             zone.far |= self.cells_on(Defender, 3);

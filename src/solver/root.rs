@@ -1,4 +1,4 @@
-//! The range in which a position's score is proven to lie, narrowed one question at a time.
+//! A position under search. Its bounds narrow with each null-window question.
 
 use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limits};
@@ -6,7 +6,7 @@ use crate::search::{Answer, Goals, Portfolio, Search};
 use crate::value::{Bounds, Score, Value};
 
 #[derive(Clone)]
-pub(super) struct Bracket {
+pub(super) struct Root {
     pub position: Position,
     bounds: Bounds,
     /// A move that reaches the lower bound, where one is known.
@@ -14,10 +14,10 @@ pub(super) struct Bracket {
     portfolio: Portfolio,
 }
 
-impl Bracket {
+impl Root {
     /// What the rules alone say.
-    pub fn new(position: Position) -> Bracket {
-        let mut root = Bracket {
+    pub fn new(position: Position) -> Root {
+        let mut root = Root {
             bounds: Bounds::UNKNOWN,
             witness: None,
             portfolio: Portfolio::default(),
@@ -37,7 +37,7 @@ impl Bracket {
     }
 
     /// Takes in what is known of the positions after every legal move.
-    pub fn learn_from_moves(&mut self, moves: &[(Cell, Bracket)]) {
+    pub fn learn_from_moves(&mut self, moves: &[(Cell, Root)]) {
         let upper = moves.iter().map(|(_, child)| -child.bounds.lower).max();
         let best = moves.iter().min_by_key(|(_, child)| child.bounds.upper);
         if let (Some(upper), Some((cell, child))) = (upper, best) {
@@ -47,7 +47,7 @@ impl Bracket {
     }
 
     /// Takes in that no move scores more than the position that it is played in.
-    pub fn learn_from_parent(&mut self, parent: &Bracket, cell: Cell) {
+    pub fn learn_from_parent(&mut self, parent: &Root, cell: Cell) {
         let mut bounds = Bounds::at_least(-parent.bounds.upper);
         if parent.witness == Some(cell) {
             bounds.upper = -parent.bounds.lower;
@@ -130,9 +130,10 @@ impl Bracket {
         Ok(())
     }
 
-    /// Searches until the distance is proven too. The shortest win not yet ruled out is tried each
-    /// time, since a search's cost grows steeply with the length that it allows. But a fail-soft
-    /// search skips many lengths at once, so that one mainly tries to better the win that it has.
+    /// Searches until the distance is proven too. ///
+    /// A search's work grows steeply with the length of win that it allows, so the shortest open
+    /// length is tried first. A fail-soft search skips many lengths at once, so it starts from the
+    /// longest instead.
     pub fn find_distance(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
         self.find_result(search, limits)?;
         while !self.is_exact() {

@@ -4,7 +4,7 @@
 use crate::game::{Cell, CellSet, Game};
 
 /// Lines that need more cells than this are not listed.
-pub(super) const WIDEST_GAP: usize = 4;
+pub(crate) const WIDEST_GAP: usize = 4;
 const LONGEST_LINE: usize = 16;
 /// With more stones than this a position is so seldom symmetric that it is not worth asking.
 pub(crate) const STONES_WORTH_MIRRORING: usize = 6;
@@ -59,14 +59,14 @@ pub(crate) struct Layout {
     /// A random number for each cell and role.
     keys: Vec<[u64; 2]>,
     /// For each cell, from 0 in the open to nearly 1 in a corner.
-    pub crampedness: Vec<f32>,
+    pub edge_nearness: Vec<f32>,
     /// For each line, a number that it shares with the lines parallel to it.
     pub directions: Vec<u16>,
     pub direction_count: usize,
 }
 
 impl Layout {
-    /// `None` unless a line's free cells fit their bits, and an empty line is no threat to make one.
+    /// `None` unless a line's free cells fit their bits, and k is 4 or more, so that a first stone threatens nothing.
     pub fn of(game: &Game) -> Option<Layout> {
         if !(4..=LONGEST_LINE).contains(&game.k()) {
             return None;
@@ -103,7 +103,7 @@ impl Layout {
             .collect(),
             sets: (game.lines().map(|line| line.iter().copied().collect())).collect(),
             keys: (crossings.iter().map(|_| [rng.u64(..), rng.u64(..)])).collect(),
-            crampedness: (reaches.iter().map(|&reach| 1.0 - reach as f32 / widest)).collect(),
+            edge_nearness: (reaches.iter().map(|&reach| 1.0 - reach as f32 / widest)).collect(),
             crossings,
             directions,
             direction_count: steps.len(),
@@ -118,7 +118,7 @@ impl Layout {
 
 /// The cells on which a side would complete a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Threats {
+pub(crate) enum Threats {
     None,
     One(Cell),
     Many,
@@ -127,9 +127,9 @@ pub(super) enum Threats {
 pub(crate) struct ThreatBoard<'a> {
     pub layout: &'a Layout,
     lines: Vec<Line>,
-    /// For each role and gap, the lines that had that gap while they were live. A line that has been
-    /// played on since stays, and is skipped. So unmaking a move only shortens lists. Gap 0 takes the
-    /// lines that belong in no list, which spares a branch.
+    /// For each role and gap, the lines that reached that gap while live. Stale entries are skipped
+    /// and not removed, so unmaking a move only shortens lists. Lines that belong in no list are
+    /// written to gap 0, which avoids a branch.
     lists: [Vec<[u16; WIDEST_GAP + 1]>; 2],
     lengths: [[u16; WIDEST_GAP + 1]; 2],
     /// Each stone, with the lengths of its side's lists before it.
@@ -243,7 +243,7 @@ impl<'a> ThreatBoard<'a> {
         sets.fold(CellSet::EMPTY, |all, set| all | set) & self.free
     }
 
-    pub(super) fn threats(&self, role: Role) -> Threats {
+    pub(crate) fn threats(&self, role: Role) -> Threats {
         let mut cells = self.lines(role, 1).map(|line| self.needs::<1>(line)[0]);
         match cells.next() {
             None => Threats::None,

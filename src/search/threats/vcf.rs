@@ -3,15 +3,13 @@
 //! **Claim:** a sequence that is found wins, as in [`forcing`](crate::search::shortcuts::forcing).
 //! Finding none proves nothing.
 
-use super::board::{Role, ThreatBoard, Threats};
 use super::zone::{Win, Zone};
 use crate::game::{Cell, CellSet};
-
-/// Most sequences are found in a few steps. The search proper finds the rest, move by move.
-const MOST_STEPS: u64 = 40;
+use crate::params::threats as params;
+use crate::search::board::wide::{Role, ThreatBoard, Threats};
 
 #[derive(Default)]
-pub(super) struct Fours {
+pub(super) struct Vcf {
     /// The moves of the last sequence found, each followed by its block, from the last backwards.
     pub reversed: Vec<Cell>,
     /// The positions visited by the last search.
@@ -20,7 +18,7 @@ pub(super) struct Fours {
     waiting: Vec<[Cell; 2]>,
 }
 
-impl Fours {
+impl Vcf {
     /// A sequence for this side, as if it were to move. Only the attacker's has a meaningful zone.
     pub fn find(&mut self, board: &mut ThreatBoard, role: Role) -> Option<Win> {
         self.steps = 0;
@@ -39,7 +37,7 @@ impl Fours {
     }
 
     /// Goes on from a position in which the side has no line to complete. After the first move only
-    /// the lines listed since the `mark` are used, so that unrelated threats are not tried in every
+    /// the lines listed since `mark` are used, so that unrelated threats are not tried in every
     /// order.
     fn extend(&mut self, board: &mut ThreatBoard, role: Role, mark: Option<usize>) -> Option<Zone> {
         let first = self.waiting.len();
@@ -82,7 +80,11 @@ impl Fours {
             // A threat is worth making if it prepares another.
             let is_useful = || forced.is_some() || board.crosses(cell, role, 3, block);
             let is_repeated = || self.waiting[first + old..i].contains(&[cell, block]);
-            if self.steps >= MOST_STEPS || !is_allowed(cell) || !is_useful() || is_repeated() {
+            if self.steps >= params::vcf_steps()
+                || !is_allowed(cell)
+                || !is_useful()
+                || is_repeated()
+            {
                 continue;
             }
             self.steps += 1;

@@ -1,21 +1,21 @@
-//! What the threat search makes of a position that it has not solved. None of it is a proof.
+//! Ranking moves by the network's policy and by MCTS. None of it is a proof.
 
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
+use super::board::wide::Role::{Attacker, Defender};
 use super::threads::Runner;
-use super::threats::Scout;
-use super::threats::board::Role::{Attacker, Defender};
+use super::threats::Mcts;
 use super::worker::Worker;
 use crate::game::{Bits, Cell, Position};
 use crate::limits::Limits;
 
 const NODES_OF_A_ROUND: u64 = 1_000;
-/// By then a scout's tree has filled its memory.
+/// By then a tree has filled its memory.
 const MOST_ROUNDS: usize = 20_000;
-/// One round in so many goes to the less pressing scout.
+/// One round in so many goes to the less urgent tree.
 const ROUNDS_OF_A_CYCLE: usize = 5;
-/// An attack must look this much better than the other side's, since its scout minds a loss no more
-/// than a draw.
+/// An attack must look this much better than the other side's, since its tree scores a loss
+/// as it does a draw.
 const CAUTION: f32 = 1.0;
 
 /// The stones of the attacker and the defender, where the side to move attacks and where it defends.
@@ -38,18 +38,18 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 return Ok(None);
             };
             let mut weights: Vec<_> = layout
-                .crampedness
+                .edge_nearness
                 .iter()
-                .map(|cramped| -1e-6 * cramped)
+                .map(|near_edge| -1e-6 * near_edge)
                 .collect();
             for (stones, mover) in both_ways(position).into_iter().zip([Attacker, Defender]) {
                 let shares = worker
                     .threats(stones)
                     .map(|mut search| search.shares(mover));
-                let (shares, cost) = shares.unwrap_or_default();
+                let (shares, pn) = shares.unwrap_or_default();
                 for (cell, share) in shares {
                     // The nearer a win, the more it matters.
-                    weights[cell.index()] += share / cost.max(2.0).log2().powi(2);
+                    weights[cell.index()] += share / pn.max(2.0).log2().powi(2);
                 }
             }
             Ok(Some(weights))
@@ -62,34 +62,33 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         moves
     }
 
-    /// The moves that scouts favour, best first. One scout attacks and one defends. The one whose
-    /// attacker looks nearer to a win gets most of the work, and has the say.
-    pub fn scouted_moves<S: Lanes>(
+    /// The moves that MCTS favours, best first. One tree attacks and one defends. The one whose
+    /// attacker looks nearer to a win gets most of the work, and gives the ranking.
+    pub fn mcts_moves<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
         position: &Position,
         limits: Limits,
     ) -> Vec<Cell> {
-        let pressing = |[attack, defence]: &[Scout; 2]| {
-            usize::from(defence.value() < attack.value() + CAUTION)
-        };
+        let pressing =
+            |[attack, defence]: &[Mcts; 2]| usize::from(defence.value() < attack.value() + CAUTION);
         let look = |worker: &mut Worker<S, C, L>| {
-            let (mut scouts, stones) = ([Attacker, Defender].map(Scout::new), both_ways(position));
+            let (mut trees, stones) = ([Attacker, Defender].map(Mcts::new), both_ways(position));
             for round in 0..MOST_ROUNDS {
                 let next = match round {
                     0 | 1 => round,
-                    _ => pressing(&scouts) ^ usize::from(round % ROUNDS_OF_A_CYCLE == 0),
+                    _ => pressing(&trees) ^ usize::from(round % ROUNDS_OF_A_CYCLE == 0),
                 };
                 let search = worker.threats(stones[next]);
-                let outcome = search.map(|mut s| s.scout(&mut scouts[next], NODES_OF_A_ROUND));
+                let outcome = search.map(|mut s| s.run_mcts(&mut trees[next], NODES_OF_A_ROUND));
                 if outcome != Some(Ok(())) {
                     break;
                 }
             }
-            for (scout, stones) in scouts.iter().zip(stones) {
-                _ = worker.threats(stones).map(|mut s| s.leave_plans(scout));
+            for (tree, stones) in trees.iter().zip(stones) {
+                _ = worker.threats(stones).map(|mut s| s.leave_plans(tree));
             }
-            Ok(Some(scouts[pressing(&scouts)].favourites()))
+            Ok(Some(trees[pressing(&trees)].favourites()))
         };
         let moves = self.run_slice(geometry, limits, u64::MAX, false, look);
         moves.ok().flatten().unwrap_or_default()

@@ -1,69 +1,82 @@
-//! Games of the search against itself, and what each position teaches.
+//! Games of the threat search against itself, from random openings.
+//!
+//! Each position is searched afresh for a short while. Its sample has what that found: the size of a
+//! proof or else the proof number that was reached, and the best move or the hardest replies.
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
+use super::sample::Sample;
 use crate::game::{Cell, CellSet};
 use crate::limits::{Halted, Limits, Monitor};
+use crate::search::board::wide::Role::{self, Attacker, Defender};
+use crate::search::board::wide::{Layout, Threats};
 use crate::search::cache::Growth;
+use crate::search::network::{MAX_LOG_PN, Nets};
 use crate::search::threads::abdada::{Meter, Team};
-use crate::search::threats::board::Role::{self, Attacker, Defender};
-use crate::search::threats::board::{Layout, Threats};
-use crate::search::threats::graph::Graph;
+use crate::search::threats::mcts::Mcts;
 use crate::search::threats::memory::{Memory, Note};
-use crate::search::threats::net::{DEAREST, Nets};
-use crate::search::threats::scout::Scout;
-use crate::search::threats::{HOPELESS, NO_LIMIT, ThreatSearch, Verdict};
+use crate::search::threats::{INFINITE, NO_LIMIT, ThreatSearch, Verdict};
 
-/// Proof numbers are not asked about a position whose guess is higher, where there is a scout.
+/// With MCTS, df-pn is not tried on a position whose predicted logarithm is higher.
 const WITHIN_REACH: f32 = 19.0;
-/// How far their limit rises from one visit to the next.
+/// How far df-pn's limit rises from one visit to the next.
 const STEP: f32 = 1.3;
 
 /// How the games are played.
 #[derive(Clone, Copy)]
-pub struct Course {
-    /// The nodes of each search by proof numbers, and of the scout that follows one that fails.
+pub struct Stage {
+    /// The nodes of each df-pn search, and of the MCTS that follows one that fails.
     pub nodes: u64,
-    pub scouting: u64,
+    pub mcts_nodes: u64,
     pub longest_game: usize,
-    /// A game ends after a few costs that are this close to the dearest.
+    /// A game ends after a few predictions that are this close to the highest.
     pub doubt: f32,
 }
 
-/// What a ply adds to the binary logarithm of the cost of the position after it.
-const PLY: f32 = 0.6;
-/// How far a position's cost follows the rest of its game, rather than the next guess: λ in TD(λ).
-const FORESIGHT: f32 = 0.8;
+impl Stage {
+    /// Df-pn alone, with longer searches as the network gets better.
+    pub fn first(progress: f32) -> Stage {
+        Stage {
+            nodes: (600.0 * (4000.0f32 / 600.0).powf(progress)) as u64,
+            mcts_nodes: 0,
+            longest_game: 36,
+            doubt: 8.0,
+        }
+    }
 
-pub struct Lesson {
-    pub mover: Role,
-    pub graph: Graph,
-    /// For each of the graph's cells, its part in the target, or `None` if it is no candidate.
-    pub policy: Vec<Option<f32>>,
-    /// How many candidates are not in the graph.
-    pub others: usize,
-    /// `None` if the game went on with a move that says nothing about it.
-    pub cost: Option<f32>,
-    pub is_proven: bool,
+    /// Longer games, in which MCTS judges what df-pn cannot reach.
+    pub fn second(_progress: f32) -> Stage {
+        Stage {
+            nodes: 2000,
+            mcts_nodes: 4500,
+            longest_game: 50,
+            doubt: 3.0,
+        }
+    }
 }
 
-/// A lesson whose cost may wait for the rest of the game.
+/// What a ply adds to the binary logarithm of the proof number after it.
+const PLY: f32 = 0.6;
+/// How far a target follows the rest of its game, rather than the next prediction: λ in TD(λ).
+const LAMBDA: f32 = 0.8;
+
+/// A sample whose proof number may wait for the rest of the game.
 struct Turn {
-    lesson: Lesson,
-    guess: f32,
-    /// What the move adds to the cost of the position after it.
-    toll: f32,
-    /// Whether the guess is a scout's, and so worth teaching.
-    is_scouted: bool,
+    sample: Sample,
+    prediction: f32,
+    /// What the move adds to the logarithm of the proof number after it.
+    penalty: f32,
+    /// Whether the prediction comes from MCTS, and so is worth learning.
+    is_from_mcts: bool,
     /// `None` for a pass.
     cell: Option<Cell>,
     is_best: bool,
 }
 
 /// Plays one game.
-pub fn play(layout: &Layout, nets: &Nets, course: Course, rng: &mut Rng) -> Vec<Lesson> {
-    let nodes = course.nodes;
+pub fn play(layout: &Layout, nets: &Nets, stage: Stage, rng: &mut Rng) -> Vec<Sample> {
+    let nodes = stage.nodes;
     let (mut stones, mut turns) = (opening(layout, rng), Vec::new());
     let ahead = stones[Attacker as usize].len() > stones[Defender as usize].len();
     let mut mover = if ahead == (rng.usize(..4) > 0) {
@@ -72,7 +85,7 @@ pub fn play(layout: &Layout, nets: &Nets, course: Course, rng: &mut Rng) -> Vec<
         Attacker
     };
     let (monitor, mut ending, mut doubts) = (Monitor::default(), None, 0);
-    while turns.len() < course.longest_game && doubts < 4 && ending.is_none() {
+    while turns.len() < stage.longest_game && doubts < 4 && ending.is_none() {
         let mut memory = Memory::new();
         memory.notes.grow_to(16 * nodes as usize, Growth::default());
         memory.wins.grow_to(40 * nodes as usize, Growth::default());
@@ -88,25 +101,25 @@ pub fn play(layout: &Layout, nets: &Nets, course: Course, rng: &mut Rng) -> Vec<
             ending = Some(if can_force == (mover == Attacker) {
                 0.0
             } else {
-                DEAREST
+                MAX_LOG_PN
             });
         } else if let Threats::One(block) = threats {
             stones[mover as usize].toggle(block);
-        } else if let Some(turn) = study(&mut search, mover, course, rng) {
-            doubts += usize::from(turn.guess > DEAREST - course.doubt * rng.f32());
+        } else if let Some(turn) = study(&mut search, mover, stage, rng) {
+            doubts += usize::from(turn.prediction > MAX_LOG_PN - stage.doubt * rng.f32());
             stones[mover as usize] |= turn.cell.into_iter().collect();
             turns.push(turn);
         } else {
-            ending = Some(DEAREST);
+            ending = Some(MAX_LOG_PN);
         }
         mover = mover.other();
     }
     let mut next = ending;
     for Turn {
-        lesson,
-        guess,
-        toll,
-        is_scouted,
+        sample,
+        prediction,
+        penalty,
+        is_from_mcts,
         is_best,
         ..
     } in turns.iter_mut().rev()
@@ -114,32 +127,31 @@ pub fn play(layout: &Layout, nets: &Nets, course: Course, rng: &mut Rng) -> Vec<
         let least = (nodes as f32).log2() + 1.0;
         let followed = next
             .filter(|_| *is_best)
-            .map(|cost| (cost + *toll).clamp(least, DEAREST));
-        if *is_scouted {
-            let cost =
-                followed.map_or(*guess, |cost| FORESIGHT * cost + (1.0 - FORESIGHT) * *guess);
-            (lesson.cost, next) = (Some(cost), Some(cost));
+            .map(|pn| (pn + *penalty).clamp(least, MAX_LOG_PN));
+        if *is_from_mcts {
+            let pn = followed.map_or(*prediction, |pn| LAMBDA * pn + (1.0 - LAMBDA) * *prediction);
+            (sample.log_pn, next) = (Some(pn), Some(pn));
             continue;
         }
-        lesson.cost = lesson.cost.or(followed);
+        sample.log_pn = sample.log_pn.or(followed);
         next = Some(
-            lesson
-                .cost
-                .map_or(*guess, |cost| FORESIGHT * cost + (1.0 - FORESIGHT) * *guess),
+            sample
+                .log_pn
+                .map_or(*prediction, |pn| LAMBDA * pn + (1.0 - LAMBDA) * *prediction),
         );
     }
-    turns.into_iter().map(|turn| turn.lesson).collect()
+    turns.into_iter().map(|turn| turn.sample).collect()
 }
 
 /// A few stones around a random cell, most of them in line with another.
 fn opening(layout: &Layout, rng: &mut Rng) -> [CellSet; 2] {
     let cells: Vec<_> = layout.game.shape().cells().collect();
     let random = |rng: &mut Rng| cells[rng.usize(..cells.len())];
-    let cramped = |cell: &Cell| layout.crampedness[cell.index()];
+    let near_edge = |cell: &Cell| layout.edge_nearness[cell.index()];
     let tries = (0..rng.usize(1..=16)).map(|_| random(rng));
     let mut placed = vec![
         tries
-            .min_by(|a, b| cramped(a).total_cmp(&cramped(b)))
+            .min_by(|a, b| near_edge(a).total_cmp(&near_edge(b)))
             .unwrap(),
     ];
     let mut stones = [CellSet::of(placed[0]), CellSet::EMPTY];
@@ -161,7 +173,7 @@ fn opening(layout: &Layout, rng: &mut Rng) -> [CellSet; 2] {
     stones
 }
 
-/// Searches by proof numbers with this side to move, until the attacker wins or cannot.
+/// Runs df-pn with this side to move, until the attacker wins or cannot.
 fn escalate(search: &mut ThreatSearch, mover: Role) -> Result<Verdict<()>, Halted> {
     let mut limit = 0.0;
     loop {
@@ -170,14 +182,14 @@ fn escalate(search: &mut ThreatSearch, mover: Role) -> Result<Verdict<()>, Halte
             Defender => search.defend(limit, false)?.map(drop),
         };
         match verdict {
-            Verdict::Open(cost) if cost < NO_LIMIT => limit = NO_LIMIT.min(STEP * cost),
+            Verdict::Open(pn) if pn < NO_LIMIT => limit = NO_LIMIT.min(STEP * pn),
             _ => return Ok(verdict),
         }
     }
 }
 
 /// Searches a position, and picks the move to go on with. `None` if there is none.
-fn study(search: &mut ThreatSearch, mover: Role, course: Course, rng: &mut Rng) -> Option<Turn> {
+fn study(search: &mut ThreatSearch, mover: Role, stage: Stage, rng: &mut Rng) -> Option<Turn> {
     let (layout, stones, digest) = (
         search.board.layout,
         search.board.stones,
@@ -190,31 +202,31 @@ fn study(search: &mut ThreatSearch, mover: Role, course: Course, rng: &mut Rng) 
             .map(|replies| (replies.open, replies.marked()))?,
     };
     let candidates = candidates & search.board.distinct_moves();
-    search.consult(mover, marked);
-    let (graph, priors, guess) = (
+    search.predict(mover, marked);
+    let (graph, priors, prediction) = (
         search.graph.clone(),
-        search.guess.policy.clone(),
-        search.guess.cost,
+        search.prediction.policy.clone(),
+        search.prediction.log_pn,
     );
 
-    let is_searched = course.scouting == 0 || guess < WITHIN_REACH;
+    let is_searched = stage.mcts_nodes == 0 || prediction < WITHIN_REACH;
     let verdict = is_searched.then(|| escalate(search, mover).ok());
-    let (cost, is_proven) = match verdict.flatten() {
+    let (pn, is_proven) = match verdict.flatten() {
         Some(Verdict::Won(())) => (Some((search.meter.nodes as f32).log2()), true),
-        Some(Verdict::Open(cost)) => ((cost >= HOPELESS).then_some(DEAREST), false),
+        Some(Verdict::Open(pn)) => ((pn >= INFINITE).then_some(MAX_LOG_PN), false),
         None => (None, false),
     };
 
-    let mut scout = Scout::new(mover);
-    if cost.is_none() && course.scouting > 0 {
+    let mut tree = Mcts::new(mover);
+    if pn.is_none() && stage.mcts_nodes > 0 {
         let monitor = Monitor::default();
         let team = Team::new(Limits::start(&monitor, None), 0, 1);
         let mut meter = Meter::new(&team, 64);
-        let mut scouting = ThreatSearch::new(layout, stones, search.memory, &mut meter);
-        scouting.nets = search.nets;
-        scouting.scout(&mut scout, course.scouting).unwrap();
+        let mut mcts = ThreatSearch::new(layout, stones, search.memory, &mut meter);
+        mcts.nets = search.nets;
+        _ = mcts.run_mcts(&mut tree, stage.mcts_nodes);
     }
-    let ((visits, toll), scouted) = (scout.findings(), scout.plan_at(0));
+    let ((visits, penalty), visited) = (tree.findings(), tree.plan_at(0));
     let visits = FxHashMap::from_iter(visits);
 
     // A move that stays the best for long takes the most work.
@@ -226,11 +238,11 @@ fn study(search: &mut ThreatSearch, mover: Role, course: Course, rng: &mut Rng) 
         let after = digest ^ layout.key(mover, cell);
         let after = if mover == Attacker { !after } else { after };
         match (mover, winner, search.memory.note(after)) {
-            _ if scouted.is_some() => visits.get(&cell).map_or(0.0, |&visits| visits as f32),
+            _ if visited.is_some() => visits.get(&cell).map_or(0.0, |&visits| visits as f32),
             (Attacker, Some(winner), _) => f32::from(cell == winner),
-            (Attacker, _, Some(Note::Open(progress))) if progress.cost >= HOPELESS => 0.0,
+            (Attacker, _, Some(Note::Open(progress))) if progress.pn >= INFINITE => 0.0,
             (Attacker, _, Some(Note::Open(_))) => work[&after],
-            (Defender, _, Some(Note::Open(progress))) => progress.cost.min(1e15),
+            (Defender, _, Some(Note::Open(progress))) => progress.pn.min(1e15),
             (Defender, _, Some(Note::Won { nodes, .. })) => nodes,
             _ => 0.0,
         }
@@ -263,17 +275,17 @@ fn study(search: &mut ThreatSearch, mover: Role, course: Course, rng: &mut Rng) 
         Defender => candidates.len() - policy.iter().flatten().count(),
     };
     Some(Turn {
-        lesson: Lesson {
+        sample: Sample {
             mover,
             graph,
             policy,
             others,
-            cost,
+            log_pn: pn,
             is_proven,
         },
-        guess: scouted.map_or(guess, |plan| plan.value),
-        toll: scouted.map_or(PLY, |_| toll),
-        is_scouted: scouted.is_some(),
+        prediction: visited.map_or(prediction, |plan| plan.value),
+        penalty: visited.map_or(PLY, |_| penalty),
+        is_from_mcts: visited.is_some(),
         cell: (!passes).then_some(cell),
         is_best: !explores,
     })

@@ -1,7 +1,6 @@
-//! What a position is worth to the side to move, and whether that reaches a goal.
+//! The answer of a null-window search.
 
 use crate::game::Cell;
-pub(crate) use crate::value::Score;
 
 /// Whether the side to move scores at least a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

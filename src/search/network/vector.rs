@@ -1,20 +1,20 @@
-//! The arithmetic of the [network](super::net). Nothing is fused or reordered, so every instruction
+//! The arithmetic of the [network](super). Nothing is fused or reordered, so every instruction
 //! set gives the same numbers.
 
 use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::{f32x16, prelude::*};
 
-pub(super) const WIDTH: usize = 32;
+pub(crate) const WIDTH: usize = 32;
 
 /// Features or weights, in whole cache lines.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Row(pub [[f32; 16]; 2]);
+pub(crate) struct Row(pub [[f32; 16]; 2]);
 
 /// A row in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Vector<S: Simd>(pub [f32x16<S>; 2]);
+pub(crate) struct Vector<S: Simd>(pub [f32x16<S>; 2]);
 
 impl Row {
     #[inline(always)]
@@ -84,8 +84,8 @@ lane_by_lane!(Mul, mul);
 
 /// Adds the matrix times each input to its output.
 #[inline(always)]
-pub(super) fn multiply<S: Simd>(simd: S, matrix: &[Row], inputs: &[Row], outputs: &mut [Row]) {
-    // Several share each load of a weight: as many as the registers can hold the sums of.
+pub(crate) fn multiply<S: Simd>(simd: S, matrix: &[Row], inputs: &[Row], outputs: &mut [Row]) {
+    // Several inputs share each load of a weight: as many as have room for their sums in registers.
     match S::f32s::LEN {
         16.. => multiply_in_blocks::<S, 4>(simd, matrix, inputs, outputs),
         _ => multiply_in_blocks::<S, 2>(simd, matrix, inputs, outputs),

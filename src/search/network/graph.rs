@@ -1,33 +1,33 @@
-//! What the [network](super::net) sees of a position: which free cells lie on which live lines.
+//! What the [network](super) sees of a position: which free cells lie on which live lines.
 
-use super::board::Role::{self, Attacker, Defender};
-use super::board::{ThreatBoard, WIDEST_GAP};
 use crate::game::{Cell, CellSet, Shape};
+use crate::search::board::wide::Role::{self, Attacker, Defender};
+use crate::search::board::wide::{ThreatBoard, WIDEST_GAP};
 
 /// A line's kind is its side and its gap, from 2 up. Forced moves are never asked about.
-pub(super) const KINDS: usize = 2 * (WIDEST_GAP - 1);
+pub(crate) const KINDS: usize = 2 * (WIDEST_GAP - 1);
 
 /// A *ray* is one side's lines through one cell in one direction. Its *pattern* is the side and how
 /// many of them have each gap, up to the gap itself. So an open three differs from two closed ones.
-pub(super) const PATTERNS: usize = 2 * PATTERNS_OF_A_SIDE;
+pub(crate) const PATTERNS: usize = 2 * PATTERNS_OF_A_SIDE;
 const PATTERNS_OF_A_SIDE: usize = 3 * 4 * 5;
 /// The bits of each count of a ray's lines.
 const COUNT_BITS: usize = 5;
 
 /// The cells that a line needs, as indices into [`Graph::cells`].
-pub(super) type Needs = [u16; WIDEST_GAP];
+pub(crate) type Needs = [u16; WIDEST_GAP];
 
 #[derive(Clone, Default)]
-pub(super) struct Graph {
+pub(crate) struct Graph {
     /// The free cells on the lines.
     pub cells: Vec<Cell>,
-    /// For each of them, its crampedness and whether it is marked.
+    /// For each of them, its nearness to the edge and whether it is marked.
     pub inputs: Vec<[f32; 2]>,
     /// The live lines of each kind that hold a stone.
     pub lines: [Vec<Needs>; KINDS],
     /// Each ray's cell and pattern.
     pub rays: Vec<[u16; 2]>,
-    /// Room to count in, by cell and direction.
+    /// Scratch space: line counts by cell and direction.
     counts: Vec<u16>,
 }
 
@@ -44,8 +44,8 @@ impl Graph {
         for cell in (touched & board.free).cells() {
             indices[cell.index() % Shape::MAX_CELLS] = self.cells.len() as u16;
             self.cells.push(cell);
-            let cramped = board.layout.crampedness[cell.index()];
-            self.inputs.push([cramped, f32::from(marked.has(cell))]);
+            let near_edge = board.layout.edge_nearness[cell.index()];
+            self.inputs.push([near_edge, f32::from(marked.has(cell))]);
         }
         self.rays.clear();
         for side in 0..2 {
@@ -65,8 +65,8 @@ impl Graph {
         }
     }
 
-    /// Replaces each line's number with the indices of its free cells, and counts it in their rays. A
-    /// new ray gets the place of its counts for a pattern.
+    /// Replaces each line's number with the indices of its free cells, and counts it in their rays.
+    /// Until `read` works out the patterns, a ray holds the index of its counts instead.
     fn spell<const GAP: usize>(
         &mut self,
         board: &ThreatBoard,

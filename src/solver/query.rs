@@ -1,70 +1,57 @@
 //! One question, worked through in order of importance: results, then distances, then the line.
 
-use super::bracket::Bracket;
+use super::root::Root;
 use super::{Distance, MoveValue, SolveError, Source, Value};
 use crate::container::{Destination, FileError};
 use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limits};
 use crate::oracle::{Oracle, Oracles};
+use crate::params::solver as params;
 use crate::proof::Proof;
 use crate::search::{Search, Unproven};
 
-/// The least effort, in nodes, that [`Distance::Auto`] allows. It allows as much as the results
-/// took, if that is more.
-const AUTO_DISTANCE_NODES: u64 = 3_000_000;
-/// A wide board with fewer stones gets less in proportion: its wins are too long to be timed.
-const STONES_FOR_FULL_EFFORT: usize = 16;
-/// The least effort for the line of a draw, which also gets a sixteenth of the effort before it.
-const DRAWN_LINE_NODES: u64 = 2_000;
-/// The line of a win is what shows it, so that gets more, and half the effort before it.
-const WINNING_LINE_NODES: u64 = 50_000;
-/// Each position's slice of the first round, when several compete for time.
-const FIRST_SLICE_NODES: u64 = 1_000;
-/// Without a limit, the rounds only make sure that an interruption finds the easy answers known.
-const LAST_UNLIMITED_SLICE_NODES: u64 = 4_000;
-
-pub(super) struct Inquiry<'a> {
+pub(super) struct Query<'a> {
     search: &'a mut dyn Search,
     oracles: Oracles,
-    /// Where the first look-up that found anything found it.
+    /// The source of the first oracle that had an entry.
     source: Option<Source>,
     limits: Limits<'a>,
     first_node: u64,
-    root: Bracket,
+    root: Root,
     /// Empty unless the value of every move is wanted.
-    moves: Vec<(Cell, Bracket)>,
+    moves: Vec<(Cell, Root)>,
     all_moves: bool,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Query<'a> {
     pub fn new(
         search: &'a mut dyn Search,
         oracles: Oracles,
         limits: Limits<'a>,
         position: &Position,
         all_moves: bool,
-    ) -> Result<Inquiry<'a>, SolveError> {
-        let mut inquiry = Inquiry {
+    ) -> Result<Query<'a>, SolveError> {
+        let mut query = Query {
             first_node: search.nodes(),
             search,
             oracles,
             source: None,
             limits,
-            root: Bracket::new(position.clone()),
+            root: Root::new(position.clone()),
             moves: Vec::new(),
             all_moves,
         };
-        inquiry.root = inquiry.look_up(position.clone(), || true)?;
+        query.root = query.look_up(position.clone(), || true)?;
         if all_moves {
-            for cell in inquiry.search.ordered_moves(position) {
+            for cell in query.search.ordered_moves(position) {
                 if let Ok(child) = position.after(cell) {
-                    let bounds = inquiry.look_up_in_time(child)?;
-                    inquiry.moves.push((cell, bounds));
+                    let bounds = query.look_up_in_time(child)?;
+                    query.moves.push((cell, bounds));
                 }
             }
         }
-        inquiry.share();
-        Ok(inquiry)
+        query.share();
+        Ok(query)
     }
 
     /// Tells the search of the oracles' exact scores that lie inside its tree.
@@ -87,10 +74,10 @@ impl<'a> Inquiry<'a> {
         &mut self,
         position: Position,
         has_time: impl Fn() -> bool,
-    ) -> Result<Bracket, SolveError> {
+    ) -> Result<Root, SolveError> {
         let moves = &mut || self.search.ordered_moves(&position);
         let entries = self.oracles.look_up(&position, moves, has_time)?;
-        let mut root = Bracket::new(position);
+        let mut root = Root::new(position);
         for (entry, source) in entries {
             root.learn(entry.value, entry.best);
             self.source.get_or_insert(source);
@@ -99,7 +86,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// As [`Self::look_up`], but without slow oracles once time is up.
-    fn look_up_in_time(&mut self, position: Position) -> Result<Bracket, SolveError> {
+    fn look_up_in_time(&mut self, position: Position) -> Result<Root, SolveError> {
         let limits = self.limits;
         self.look_up(position, || !limits.expired())
     }
@@ -114,7 +101,7 @@ impl<'a> Inquiry<'a> {
 
     /// Finds every result. Distances that come easily are found on the way, if any are wanted.
     pub fn find_results(&mut self, distance: Distance) -> Result<(), Halted> {
-        self.settle_all(Bracket::find_result, distance != Distance::Off, self.limits)
+        self.settle_all(Root::find_result, distance != Distance::Off, self.limits)
     }
 
     /// The strategy behind the result, once that is found.
@@ -133,16 +120,17 @@ impl<'a> Inquiry<'a> {
     pub fn find_distances(&mut self, distance: Distance) -> Result<(), Halted> {
         match distance {
             Distance::Off => Ok(()),
-            Distance::Exact => self.settle_all(Bracket::find_distance, false, self.limits),
+            Distance::Exact => self.settle_all(Root::find_distance, false, self.limits),
             Distance::Auto => {
-                let (weight, mut least) = (self.search.node_weight(), AUTO_DISTANCE_NODES);
+                let (weight, mut least) = (self.search.node_weight(), params::AUTO_DISTANCE_NODES);
                 if weight > 1 {
-                    let stones = STONES_FOR_FULL_EFFORT.min(self.root.position.stone_count() + 1);
-                    least = least / STONES_FOR_FULL_EFFORT as u64 * stones as u64;
+                    let stones =
+                        params::STONES_FOR_FULL_EFFORT.min(self.root.position.stone_count() + 1);
+                    least = least / params::STONES_FOR_FULL_EFFORT as u64 * stones as u64;
                 }
                 let limits = self.allow(self.nodes().max(least) / weight);
                 // Running out of this effort is no failure: the distance was optional.
-                _ = self.settle_all(Bracket::find_distance, false, limits);
+                _ = self.settle_all(Root::find_distance, false, limits);
                 Ok(())
             }
         }
@@ -156,17 +144,17 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Applies `settle` to the position and to each move, in rounds of growing length, so that one
-    /// hard move cannot starve the easy ones. With `distances_too`, those that are settled spend a
-    /// part of their slices on their distance while the others go on.
+    /// hard move cannot starve the easy ones. With `distances_too`, those that have a result
+    /// search for their distance meanwhile.
     fn settle_all(
         &mut self,
-        settle: fn(&mut Bracket, &mut dyn Search, Limits) -> Result<(), Halted>,
+        settle: fn(&mut Root, &mut dyn Search, Limits) -> Result<(), Halted>,
         distances_too: bool,
         limits: Limits,
     ) -> Result<(), Halted> {
         let is_limited = limits.deadline.is_some() || limits.last_node < u64::MAX;
         let mut slice = if self.all_moves {
-            FIRST_SLICE_NODES
+            params::FIRST_SLICE_NODES
         } else {
             u64::MAX
         };
@@ -175,16 +163,15 @@ impl<'a> Inquiry<'a> {
             if outcome.is_ok() || self.is_spent(limits) {
                 return outcome;
             } else if distances_too {
-                let hurry =
-                    |bracket: &mut Bracket, search: &mut dyn Search, limits: Limits| match bracket
-                        .has_result()
-                    {
-                        true => bracket.find_distance(search, limits),
-                        false => Ok(()),
-                    };
+                let hurry = |root: &mut Root, search: &mut dyn Search, limits: Limits| match root
+                    .has_result()
+                {
+                    true => root.find_distance(search, limits),
+                    false => Ok(()),
+                };
                 _ = self.round(hurry, slice / 4, limits);
             }
-            slice = match is_limited || slice < LAST_UNLIMITED_SLICE_NODES {
+            slice = match is_limited || slice < params::LAST_UNLIMITED_SLICE_NODES {
                 true => slice.saturating_mul(4),
                 false => u64::MAX,
             };
@@ -194,19 +181,19 @@ impl<'a> Inquiry<'a> {
     /// Applies `settle` to the position and to each move, for at most `slice` nodes each.
     fn round(
         &mut self,
-        settle: fn(&mut Bracket, &mut dyn Search, Limits) -> Result<(), Halted>,
+        settle: fn(&mut Root, &mut dyn Search, Limits) -> Result<(), Halted>,
         slice: u64,
         limits: Limits,
     ) -> Result<(), Halted> {
         let mut outcome = Ok(());
         for index in 0..=self.moves.len() {
             // The position's own value matters most, and gets as much as all its moves do.
-            let (slices, bracket) = match index.checked_sub(1) {
+            let (slices, root) = match index.checked_sub(1) {
                 None => (self.moves.len().max(1) as u64, &mut self.root),
                 Some(index) => (1, &mut self.moves[index].1),
             };
             let end = (self.search.nodes()).saturating_add(slice.saturating_mul(slices));
-            outcome = outcome.and(settle(bracket, self.search, limits.until(end)));
+            outcome = outcome.and(settle(root, self.search, limits.until(end)));
             self.share();
             if outcome.is_err() && self.is_spent(limits) {
                 break;
@@ -241,7 +228,7 @@ impl<'a> Inquiry<'a> {
 
     /// The moves, best first, and among equals the best move before the rest in reading order.
     pub fn move_values(&self) -> Vec<MoveValue> {
-        let valued = |(cell, child): &(Cell, Bracket)| MoveValue {
+        let valued = |(cell, child): &(Cell, Root)| MoveValue {
             cell: *cell,
             value: child.value().one_ply_earlier(),
         };
@@ -260,8 +247,8 @@ impl<'a> Inquiry<'a> {
     /// Perfect play from the position, for as long as each move is cheap to prove.
     pub fn continuation(&mut self) -> Result<Vec<Cell>, SolveError> {
         let limits = self.allow(match self.value().plies_at_most() {
-            Some(_) => WINNING_LINE_NODES + self.nodes() / 2,
-            None => DRAWN_LINE_NODES + self.nodes() / 16,
+            Some(_) => params::WINNING_LINE_NODES + self.nodes() / 2,
+            None => params::DRAWN_LINE_NODES + self.nodes() / 16,
         });
         let mut line = Vec::new();
         let mut parent = self.root.clone();

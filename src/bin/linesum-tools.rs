@@ -1,0 +1,114 @@
+//! `linesum-tools`: makes the files in `data/`, and measures the search.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use linesum::tools::{self, Error, Suite, Training};
+use linesum::{Game, Output, Rules};
+
+/// Makes linesum's built-in data, and measures its search
+#[derive(Parser)]
+enum Command {
+    /// Fit the network that guides the threat search, from random weights
+    Train {
+        /// The file for the weights, which must be new
+        #[arg(short, long)]
+        output: PathBuf,
+        /// A game to learn from, as in 15x15,5 or 7x6,4,gravity. Repeat it for more [default: those of the built-in weights]
+        #[arg(long, value_name = "BOARD,K[,RULE...]", value_parser = game)]
+        game: Vec<Game>,
+        /// The generations of the first stage and of the second [default: 300 170]
+        #[arg(long, num_args = 2)]
+        generations: Vec<u64>,
+    },
+    /// Verify the proof of a win, and cut an opening strategy from it
+    Cut {
+        proof: PathBuf,
+        /// The file for the strategy
+        #[arg(short, long)]
+        output: PathBuf,
+        /// Keep a move if the strategy below it has this many of the winner's moves
+        #[arg(long, default_value_t = 28)]
+        weight: u64,
+        /// Raise that weight until the file is no larger than this
+        #[arg(long, default_value_t = 5_000_000)]
+        bytes: u64,
+    },
+    /// Measure the search with each technique switched off
+    Ablate {
+        suite: Suite,
+        /// The techniques [default: all]
+        techniques: Vec<String>,
+    },
+    /// Measure the search with each tuned number changed
+    Tune {
+        /// Numbers or groups from src/params [default: all]
+        names: Vec<String>,
+        /// What each is multiplied by
+        #[arg(long, value_delimiter = ',', default_value = "0.5,2")]
+        factors: Vec<f64>,
+    },
+    /// Check the search against bare negamax, on random middlegames under all rules
+    Agree {
+        #[arg(default_value_t = 100_000)]
+        positions: u64,
+    },
+}
+
+fn game(text: &str) -> Result<Game, Error> {
+    let [board, k, rules @ ..] = &Vec::from_iter(text.split(','))[..] else {
+        return Err("give a board and k, as in 15x15,5".into());
+    };
+    Ok(Game::new(
+        board.parse()?,
+        k.parse()?,
+        Rules::from_names(rules)?,
+    )?)
+}
+
+fn run(command: Command) -> Result<(), Error> {
+    let report = &mut |line| println!("{line}");
+    match command {
+        Command::Train {
+            output,
+            game,
+            generations,
+        } => {
+            let mut training = Training::default();
+            training.generations = generations.try_into().unwrap_or(training.generations);
+            if !game.is_empty() {
+                training.games = game;
+            }
+            let file = std::fs::File::create_new(&output);
+            let mut file = file.map_err(|error| format!("{}: {error}", output.display()))?;
+            Ok(file.write_all(&tools::train(&training, report)?)?)
+        }
+        Command::Cut {
+            proof,
+            output,
+            weight,
+            bytes,
+        } => tools::cut(&proof, Output::from(output), weight, bytes, report),
+        Command::Ablate { suite, techniques } => tools::ablate(suite, &techniques, report),
+        Command::Tune { names, factors } => tools::tune(&names, &factors, report),
+        Command::Agree { positions } => {
+            let [wins, draws, losses] = tools::agree(6, positions, 20)?;
+            report(format!(
+                "all agree: {wins} wins, {draws} draws and {losses} losses for the side to move"
+            ));
+            Ok(())
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Fitting the network's weights to the search's own findings, from nothing.
+//!
+//! Each generation makes samples and then learns from the latest ones. Where the threat search serves
+//! a game they come from its [self-play](self_play), so better weights make better samples. Under other
+//! rules they are [labelled by the solver](labels).
+
+// Iterator adapters are not always inlined, and one that is not loses the vector instructions.
+#![allow(clippy::needless_range_loop)]
+
+mod adam;
+mod gradients;
+mod labels;
+mod sample;
+mod self_play;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::{Error, Report};
+use crate::game::Game;
+use crate::search::Techniques;
+use crate::search::board::wide::Layout;
+use crate::search::network::weights_of;
+use crate::testing::game;
+use adam::Adam;
+use sample::Sample;
+use self_play::Stage;
+
+/// Older samples come from a weaker search, and are dropped.
+const SAMPLES_KEPT: usize = 250_000;
+/// Each stage, and its learning rate.
+const STAGES: [(Schedule, f32); 2] = [(Stage::first, 0.003), (Stage::second, 0.002)];
+
+/// A stage's settings, as it progresses from 0 to 1.
+type Schedule = fn(f32) -> Stage;
+
+/// What to train on, and for how long. The default makes the built-in weights.
+#[derive(Clone, Debug)]
+pub struct Training {
+    /// The games, which are played in turn. One may be listed several times.
+    pub games: Vec<Game>,
+    /// The generations of the first stage, with df-pn alone, and of the second, with MCTS too.
+    pub generations: [u64; 2],
+    /// The games of one generation.
+    pub games_a_generation: u64,
+    /// Fixes the first weights, and the order of learning.
+    pub seed: u64,
+}
+
+impl Default for Training {
+    fn default() -> Training {
+        let boards = [
+            ("15x15", 5, 14),
+            ("13x13", 5, 2),
+            ("11x11", 5, 1),
+            ("9x9", 4, 1),
+            ("5x5x5", 4, 1),
+            ("4x4x4x4", 4, 1),
+        ];
+        let games = boards.map(|(board, k, times)| vec![game(board, k, ""); times]);
+        Training {
+            games: games.concat(),
+            generations: [300, 170],
+            games_a_generation: 200,
+            seed: 1,
+        }
+    }
+}
+
+/// Returns the bytes of a file of weights.
+pub fn train(training: &Training, report: Report) -> Result<Vec<u8>, Error> {
+    let (mut adam, _) = fit(training, report)?;
+    Ok(weights_of(&mut adam.nets)
+        .flat_map(|weight| weight.to_le_bytes())
+        .collect())
+}
+
+/// Also returns each generation's loss in the policy.
+fn fit(training: &Training, report: Report) -> Result<(Adam, Vec<f32>), Error> {
+    let layout =
+        |game| Layout::of(game).ok_or(format!("{game}: the network needs a k from 4 to 16"));
+    let layouts: Vec<_> = training
+        .games
+        .iter()
+        .map(layout)
+        .collect::<Result<_, _>>()?;
+    let (mut fitted, mut losses) = (None, Vec::new());
+    for (count, (stage, rate)) in training.generations.into_iter().zip(STAGES) {
+        // Adam's moments start afresh, since each stage's samples are of another kind.
+        let mut rng = Rng::with_seed(training.seed);
+        let (mut adam, mut samples) = (Adam::new(&mut rng), Vec::<Sample>::new());
+        if let Some(Adam { nets, .. }) = fitted.take() {
+            adam.nets = nets;
+        }
+        for age in 0..count {
+            let (generation, progress) = (losses.len() as u64, age as f32 / count as f32);
+            let play = |seed: u64| {
+                let (layout, rng) = (
+                    &layouts[seed as usize % layouts.len()],
+                    &mut Rng::with_seed(seed),
+                );
+                match Techniques::ALL.sound_under(layout.game.rules()).threats {
+                    true => self_play::play(layout, &adam.nets, stage(progress), rng),
+                    false => labels::label(layout, stage(progress), rng),
+                }
+            };
+            let seeds = generation * training.games_a_generation
+                ..(generation + 1) * training.games_a_generation;
+            let fresh: Vec<_> = seeds.into_par_iter().flat_map_iter(play).collect();
+            let (made, proven) = (
+                fresh.len(),
+                fresh.iter().filter(|sample| sample.is_proven).count(),
+            );
+            samples.extend(fresh);
+            let kept = SAMPLES_KEPT.min(20_000 + 1_000 * age as usize);
+            samples.drain(..samples.len().saturating_sub(kept));
+            let [policy, log_pn] =
+                adam.train(&samples, 10 * made, rate * (1.03 - progress), &mut rng);
+            report(format!(
+                "{generation}: {proven} of {made} samples proven; off by {policy:.2} bits in the policy and {log_pn:.2} in the proof number"
+            ));
+            losses.push(policy);
+        }
+        fitted = Some(adam);
+    }
+    Ok((fitted.ok_or("there is no stage")?, losses))
+}
+
+#[test]
+fn the_loss_falls_with_and_without_gravity() {
+    for game in [game("9x9", 4, ""), game("6x5", 4, "gravity")] {
+        let training = Training {
+            games: vec![game],
+            generations: [6, 0],
+            games_a_generation: 24,
+            seed: 1,
+        };
+        let (_, losses) = fit(&training, &mut drop).unwrap();
+        assert!(losses[5] < losses[0], "{training:?}: {losses:?}");
+    }
+}
