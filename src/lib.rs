@@ -51,7 +51,7 @@ pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, S
 pub use jobs::*;
 pub use notation::*;
 pub use play::{
-    Grade, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, UnknownLevel,
+    Grade, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, Swing, UnknownLevel,
 };
 pub use solver::{
     BookPlan, Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Source,

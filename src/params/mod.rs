@@ -266,3 +266,13 @@ pub mod solver {
     /// ones solved.
     pub const LAST_UNLIMITED_SLICE_NODES: u64 = 4_000;
 }
+
+/// Reviews. These are round numbers that were not tuned.
+pub mod review {
+    use std::time::Duration;
+
+    /// Each position's time in the first round. Every later round allows twice as much.
+    pub const FIRST_TURN: Duration = Duration::from_millis(4);
+    /// How many of the moves that hasten a loss are singled out.
+    pub const CONCESSIONS: usize = 3;
+}

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::clock::Clock;
-use crate::game::{Game, Position};
+use crate::game::{Cell, Game, Position};
+use crate::limits::Halted;
 use crate::solver::{Limit, Question, Solution, SolveError, Solver};
 
-/// The least effort for what is nice to know, in nodes times the game's lines, since a node's cost
+/// The least effort for what is optional, in nodes times the game's lines, since a node's time
 /// grows with them. Counting work, not time, gives a small game its whole answer on any machine.
 const SPARE_WORK: u64 = 25_000_000;
 /// The longest turn during that effort, since the nodes are counted between turns.
@@ -56,6 +57,14 @@ impl<'a> Effort<'a> {
 
     pub fn is_spent(&self) -> bool {
         self.limit().is_some() || self.last_node.is_some_and(|last| self.nodes >= last)
+    }
+
+    /// See [`Solver::outlast`].
+    pub fn outlast(&mut self, position: &Position, plies: usize) -> Result<Result<Option<Cell>, Halted>, SolveError> {
+        match self.is_spent() {
+            true => Ok(Err(Halted)),
+            false => self.solver.outlast(position, plies, self.turn.left()),
+        }
     }
 
     /// What the solver proves in the rest of the turn, or `None` once the effort is spent.

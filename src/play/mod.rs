@@ -4,7 +4,6 @@ mod by_proof;
 mod clock;
 mod contest;
 mod effort;
-mod findings;
 mod level;
 mod lookahead;
 mod opponent;
@@ -13,7 +12,6 @@ mod reason;
 mod record;
 mod review;
 mod shortlist;
-mod study;
 mod threats;
 mod traps;
 mod weights;
@@ -22,7 +20,7 @@ pub use level::{Level, UnknownLevel};
 pub use opponent::{Opponent, Reply};
 pub use reason::{Reason, ReasonKind};
 pub use record::Record;
-pub use review::{Grade, Review, ReviewedMove};
+pub use review::{Grade, Review, ReviewedMove, Swing};
 
 #[cfg(test)]
 mod reason_tests;

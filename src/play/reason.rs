@@ -71,18 +71,21 @@ pub struct Reason {
     game: Game,
     /// The move completes a line under misère, or opens the cell above it under gravity.
     is_self_inflicted: bool,
+    /// The game was lost before the move.
+    was_lost: bool,
 }
 
 impl Reason {
-    /// Why a legal move of this value is a mistake, given its refutation.
+    /// Why a legal move is a mistake, given the position's value, the move's, and its refutation.
     pub(super) fn against(
         before: &Position,
         cell: Cell,
-        value: Value,
+        [best, value]: [Value; 2],
         refutation: Vec<Cell>,
     ) -> Option<Reason> {
         let (side, after) = (before.turn(), before.after(cell).ok()?);
         let mut reason = Reason::deeper(&after, cell, value, refutation);
+        reason.was_lost = best.result() == Some(Outcome::Win(!side));
         let lines_of = |threats: &[Threat]| threats.iter().map(|t| t.line.to_vec()).collect();
         let missed: Vec<_> = threats(before, side).collect();
         let unblocked: Vec<_> = threats(&after, !side).collect();
@@ -144,6 +147,7 @@ impl Reason {
             result: value.result(),
             game: after.game().clone(),
             is_self_inflicted: false,
+            was_lost: false,
         }
     }
 
@@ -213,6 +217,8 @@ impl Reason {
             (ReasonKind::Block, _) => format!("blocks {all}"),
             _ if self.is_self_inflicted => format!("completes {all}, which loses"),
             _ if self.result == Some(Outcome::Win(us)) => "wins by a deeper plan".into(),
+            (_, Some(answer)) if self.was_lost => format!("hastens the loss: {them} answers {}", name(answer)),
+            _ if self.was_lost => "hastens the loss".into(),
             (_, Some(answer)) if self.result == Some(Outcome::Win(them)) => {
                 format!("loses to a deeper plan: {them} answers {}", name(answer))
             }

@@ -20,11 +20,12 @@ pub use solution::Solution;
 pub(crate) use survey::Survey;
 
 use crate::container::{Destination, FileError, Kind, Output};
-use crate::game::{Game, Position};
+use crate::game::{Cell, Game, Position};
 use crate::limits::{Halted, Limits, system};
 pub use crate::limits::{Limit, Monitor};
 use crate::oracle::Oracles;
-use crate::search::{Checkpoint, Resources, Search, Unproven, search_of};
+use crate::search::{Checkpoint, Goals, Portfolio, Resources, Search, Unproven, search_of};
+use crate::value::Score;
 use crate::table::{BudgetError, Table, TableError};
 
 /// How hard to look for the length of a win.
@@ -286,6 +287,14 @@ impl Solver {
             }
         };
         Ok(&mut **kept.insert(search))
+    }
+
+    /// A move with which the side to move lasts more than `plies` plies, if it has one.
+    pub(crate) fn outlast(&mut self, position: &Position, plies: usize, time: Duration) -> Result<Result<Option<Cell>, Halted>, SolveError> {
+        let (search, limits) = self.lend(position.game(), time)?;
+        let goal = (-Score::win_at(position.stone_count() + plies)).next();
+        let answer = search.pursue(position, Goals::only(goal), &mut Portfolio::default(), limits);
+        Ok(answer.map(|(_, answer)| answer.witness()))
     }
 
     /// Lends the search of a game, with the limits of work that may take this long.

@@ -1,16 +1,24 @@
 //! A game's moves, each graded against perfect play.
 
+mod analysis;
+mod json;
+mod schedule;
+mod swings;
+
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::clock::Clock;
 use super::effort::Effort;
-use super::findings::Findings;
 use super::{Reason, Record};
-use crate::game::{Cell, Game, Position, Side};
-use crate::notation::{NamedMove, Names, RowsFrom};
+use crate::game::{Cell, Position, Side};
 use crate::solver::{Limit, MoveValue, SolveError, Solver, Value};
+use schedule::Schedule;
+pub use swings::Swing;
+
+#[cfg(test)]
+mod tests;
 
 /// How a move compares with perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,6 +45,8 @@ pub struct ReviewedMove {
     pub cell: Cell,
     /// What is proven about the game after it. The distance counts the move itself.
     pub value: Value,
+    /// What is proven about the position in which it was played.
+    pub before: Value,
     /// How it compares with the best moves.
     pub grade: Grade,
     /// Whether it is proven to be no blunder. That can be known before the grade is, which also
@@ -44,8 +54,10 @@ pub struct ReviewedMove {
     pub keeps_result: bool,
     /// The best moves in its place, in reading order, as far as they are proven.
     pub best: Vec<MoveValue>,
-    /// Why it is a mistake, with its refutation. A blunder has one, and so does an ungraded move
-    /// that misses a win in one, or is proven to lose where another might not.
+    /// In a lost position whose best move is not known, one that is proven to last longer than this.
+    pub longer_defence: Option<Cell>,
+    /// Why it is a mistake, with its refutation. A blunder has one, and a move that hastens a loss. So
+    /// does an ungraded move that misses a win in one, or is proven to lose where another might not.
     pub reason: Option<Reason>,
 }
 
@@ -59,14 +71,14 @@ pub struct Review {
     pub moves: Vec<ReviewedMove>,
     /// Why some grades are unknown, if any is.
     pub stopped: Option<Limit>,
-    findings: Box<Findings>,
+    schedule: Box<Schedule>,
 }
 
 impl Review {
     /// Grades every move, or as many as the time limit and the solver's monitor allow.
     ///
-    /// The positions take turns of growing length, from the last to the first, so that a hard
-    /// opening cannot starve an easy ending. Once every grade is proven, a bounded effort goes to
+    /// The positions take turns of growing length, from the last to the first, and results come before
+    /// distances. Once every grade is proven, a bounded effort goes to
     /// the rest: distances, refutations and equally good moves.
     pub fn new(
         solver: &mut Solver,
@@ -78,7 +90,7 @@ impl Review {
             start: record.start().clone(),
             moves: Vec::new(),
             stopped: None,
-            findings: Box::new(Findings::new(solver, record)?),
+            schedule: Box::new(Schedule::new(solver, record)?),
         };
         review.deepen(solver, Some(clock.left()))?;
         Ok(review)
@@ -91,8 +103,8 @@ impl Review {
         time_limit: Option<Duration>,
     ) -> Result<(), SolveError> {
         let clock = Clock::start(time_limit.unwrap_or(Duration::MAX));
-        self.stopped = self.findings.deepen(&mut Effort::new(solver, clock))?;
-        self.moves = self.findings.verdicts();
+        self.stopped = self.schedule.deepen(&mut Effort::new(solver, clock))?;
+        self.moves = self.schedule.moves();
         Ok(())
     }
 
@@ -102,63 +114,4 @@ impl Review {
         Some(index + 1)
     }
 
-    /// The object that it serializes as, with row 1 at the top or at the bottom.
-    pub fn json(&self, rows_from: RowsFrom) -> impl Serialize {
-        let names = Names::new(self.start.game(), rows_from);
-        let named = |&cell: &Cell| names.json(cell);
-        let graded = |m: &ReviewedMove| GradedJson {
-            side: m.side,
-            played: named(&m.cell),
-            value: m.value,
-            grade: m.grade,
-            // The other grades say it themselves.
-            keeps_result: (m.grade == Grade::Unknown && m.keeps_result).then_some(true),
-            best: m.best.iter().map(|best| named(&best.cell)).collect(),
-            reason: m.reason.as_ref().map(|reason| reason.json(names)),
-            refutation: (m.reason.as_ref()).map(|r| r.continuation.iter().map(named).collect()),
-        };
-        ReviewJson {
-            game: self.start.game(),
-            position: self.start.to_string(),
-            turn: self.start.turn(),
-            rows_from,
-            first_blunder: self.first_blunder(),
-            moves: self.moves.iter().map(graded).collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct ReviewJson<'a, ReasonJson> {
-    #[serde(flatten)]
-    game: &'a Game,
-    position: String,
-    turn: Side,
-    #[serde(skip_serializing_if = "RowsFrom::is_top")]
-    rows_from: RowsFrom,
-    first_blunder: Option<usize>,
-    moves: Vec<GradedJson<ReasonJson>>,
-}
-
-#[derive(Serialize)]
-struct GradedJson<ReasonJson> {
-    side: Side,
-    #[serde(flatten)]
-    played: NamedMove,
-    #[serde(flatten)]
-    value: Value,
-    grade: Grade,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    keeps_result: Option<bool>,
-    best: Vec<NamedMove>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<ReasonJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    refutation: Option<Vec<NamedMove>>,
-}
-
-impl Serialize for Review {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json(RowsFrom::Top).serialize(serializer)
-    }
 }

@@ -1,40 +1,47 @@
 //! What is proven so far about one move of a reviewed game.
 
-use super::effort::Effort;
-use super::play_out::play_out;
-use super::threats::forcing_win;
-use super::{Grade, Reason, Record, ReviewedMove};
+use crate::play::effort::Effort;
+use crate::play::play_out::play_out;
+use crate::play::threats::forcing_win;
+use crate::play::{Grade, Reason, Record, ReviewedMove};
 use crate::game::{Cell, Outcome, Position};
-use crate::solver::{Distance, MoveValue, Question, SolveError, Value};
+use crate::solver::{Distance, MoveValue, Question, Solution, SolveError, Value};
 use crate::value::{Bounds, Score};
 
-/// What a study can ask for.
+/// What is searched for once a position's result is known.
 #[derive(Clone, Copy)]
-pub(super) enum Topic {
-    OwnDistance,
-    Results,
+pub(super) enum Task {
+    /// The position's own distance.
+    Distance,
+    /// In a lost position, whether another move would have lasted longer.
+    LongerDefence,
     Refutation,
+    /// Every move's result.
+    Results,
+    /// Every move's distance.
     Distances,
 }
 
-impl Topic {
-    /// The position's own distance comes first, since asking for every move's would put it off
-    /// until all their results are known. The dearest question is last, and often not needed.
-    pub const ALL: [Topic; 4] = [
-        Topic::OwnDistance,
-        Topic::Results,
-        Topic::Refutation,
-        Topic::Distances,
+impl Task {
+    /// The most telling come first. The last is the hardest, and often not needed.
+    pub const ALL: [Task; 5] = [
+        Task::Distance,
+        Task::LongerDefence,
+        Task::Refutation,
+        Task::Results,
+        Task::Distances,
     ];
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Study {
+pub(super) struct Analysis {
     position: Position,
     played: Cell,
     value: Value,
     /// In reading order.
     moves: Vec<MoveValue>,
+    /// Whether some move lasts longer than the one played, as asked when that lasted so many plies.
+    longer_defence: Option<(usize, Option<Cell>)>,
     refutation: Vec<Cell>,
     progress: Progress,
 }
@@ -50,8 +57,8 @@ enum Progress {
     Finished(Value),
 }
 
-impl Study {
-    pub fn new(position: &Position, played: Cell) -> Study {
+impl Analysis {
+    pub fn new(position: &Position, played: Cell) -> Analysis {
         let by_the_rules = |cell| {
             let next = position.after(cell).ok();
             let value = match next.as_ref().map(|next| (next, next.outcome())) {
@@ -63,11 +70,12 @@ impl Study {
             };
             MoveValue { cell, value }
         };
-        let mut study = Study {
+        let mut study = Analysis {
             position: position.clone(),
             played,
             value: Value::UNKNOWN,
             moves: position.moves().map(by_the_rules).collect(),
+            longer_defence: None,
             refutation: Vec::new(),
             progress: Progress::NotBegun,
         };
@@ -109,6 +117,14 @@ impl Study {
         self.share();
     }
 
+    /// Takes in an answer about the position.
+    pub fn learn_solution(&mut self, solution: &Solution) {
+        let best = solution.best.map(|best| (best, solution.value));
+        let moves = solution.moves.iter().flatten();
+        self.learn(solution.value);
+        self.learn_moves(moves.map(|m| (m.cell, m.value)).chain(best));
+    }
+
     /// The position is worth as much as its best move, and no move is worth more.
     fn share(&mut self) {
         let (turn, par) = (self.position.turn(), self.par());
@@ -120,31 +136,54 @@ impl Study {
         }
     }
 
-    /// Spends a turn on a topic, if it is open. `game` holds this move as the one at `ply`.
+    /// Spends a turn on a task, if it is open. `game` holds this move as the one at `ply`.
     pub fn pursue(
         &mut self,
-        topic: Topic,
+        task: Task,
         effort: &mut Effort,
         game: &Record,
         ply: usize,
     ) -> Result<(), SolveError> {
         let has_results = self.moves.iter().all(|m| m.value.result().is_some());
-        let (distance, all_moves) = match topic {
-            Topic::Refutation if !self.is_explained() => return self.refute(effort, game, ply),
-            _ if self.is_valued() => return Ok(()),
-            Topic::OwnDistance if !self.value.is_exact() => (Distance::Exact, false),
-            Topic::Results if !has_results => (Distance::Off, true),
-            Topic::Distances if has_results => (Distance::Exact, true),
+        let (distance, all_moves) = match task {
+            Task::Refutation if !self.is_explained() => return self.refute(effort, game, ply),
+            _ if self.is_valued() || self.value.result().is_none() => return Ok(()),
+            Task::LongerDefence => return self.find_longer_defence(effort),
+            Task::Distance if !self.value.is_exact() => (Distance::Exact, false),
+            Task::Results if !has_results => (Distance::Off, true),
+            Task::Distances if has_results => (Distance::Exact, true),
             _ => return Ok(()),
         };
         let question = Question::default().distance(distance).all_moves(all_moves);
         if let Some(solution) = effort.ask(&self.position, question)? {
-            let best = solution.best.map(|best| (best, solution.value));
-            let moves = solution.moves.into_iter().flatten();
-            self.learn(solution.value);
-            self.learn_moves(moves.map(|m| (m.cell, m.value)).chain(best));
+            self.learn_solution(&solution);
         }
         Ok(())
+    }
+
+    fn find_longer_defence(&mut self, effort: &mut Effort) -> Result<(), SolveError> {
+        let is_open = |&plies: &usize| {
+            let is_asked = self.longer_defence.is_some_and(|(asked, _)| asked == plies);
+            // A bound that only counts the empty cells cannot be outlasted.
+            plies + 2 <= self.position.empty_count() && !is_asked
+        };
+        if self.is_lost()
+            && self.grade() == Grade::Unknown
+            && let Some(plies) = self.played_value().plies_at_most().filter(is_open)
+            && let Ok(cell) = effort.outlast(&self.position, plies)?
+        {
+            self.longer_defence = Some((plies, cell));
+        }
+        Ok(())
+    }
+
+    /// Whether the side to move is proven lost before its move.
+    fn is_lost(&self) -> bool {
+        self.bounds(self.value).upper < Score::DRAW
+    }
+
+    fn longer_defence(&self) -> Option<Cell> {
+        self.longer_defence?.1
     }
 
     fn refute(&mut self, effort: &mut Effort, game: &Record, ply: usize) -> Result<(), SolveError> {
@@ -215,10 +254,15 @@ impl Study {
         self.moves.len() == 1 || bounds.lower.result() >= par.upper.result()
     }
 
-    /// A blunder does, and so does a move that may be one and is known to lose or to miss a win.
+    /// A blunder does, and a move that hastens a loss. So does one that may be a blunder, and is known
+    /// to lose or to miss a win.
     fn needs_reason(&self) -> bool {
         let loses = self.bounds(self.played_value()).upper < Score::DRAW;
-        self.grade() == Grade::Blunder || (!self.keeps_result() && (loses || self.misses_win()))
+        match self.grade() {
+            Grade::Blunder => true,
+            Grade::Inexact => loses,
+            _ => !self.keeps_result() && (loses || self.misses_win()),
+        }
     }
 
     pub fn grade(&self) -> Grade {
@@ -227,7 +271,7 @@ impl Study {
             Grade::Blunder
         } else if bounds.lower >= par.upper || self.moves.len() == 1 {
             Grade::Best
-        } else if self.keeps_result() && (bounds.upper < par.lower || self.misses_win()) {
+        } else if self.keeps_result() && (bounds.upper < par.lower || self.misses_win() || self.longer_defence().is_some()) {
             Grade::Inexact
         } else {
             Grade::Unknown
@@ -240,11 +284,13 @@ impl Study {
         let is_telling = par.lower >= Score::DRAW || par.is_exact() || self.moves.len() == 1;
         let is_best = |m: &&MoveValue| is_telling && self.bounds(m.value).lower >= par.lower;
         let reason =
-            || Reason::against(&self.position, self.played, value, self.refutation.clone());
+            || Reason::against(&self.position, self.played, [self.value, value], self.refutation.clone());
         ReviewedMove {
             side: self.position.turn(),
             cell: self.played,
             value,
+            before: self.value,
+            longer_defence: self.longer_defence(),
             grade: self.grade(),
             keeps_result: self.keeps_result(),
             best: self.moves.iter().filter(is_best).copied().collect(),

@@ -1,0 +1,79 @@
+//! A review as JSON.
+
+use serde::{Serialize, Serializer};
+
+use super::{Grade, Review, ReviewedMove, Swing};
+use crate::game::{Cell, Game, Side};
+use crate::notation::{NamedMove, Names, RowsFrom};
+use crate::value::Value;
+
+impl Review {
+    /// The object that it serializes as, with row 1 at the top or at the bottom.
+    pub fn json(&self, rows_from: RowsFrom) -> impl Serialize {
+        let names = Names::new(self.start.game(), rows_from);
+        let named = |&cell: &Cell| names.json(cell);
+        let graded = |m: &ReviewedMove| GradedJson {
+            side: m.side,
+            played: named(&m.cell),
+            value: m.value,
+            grade: m.grade,
+            // The other grades say it themselves.
+            keeps_result: (m.grade == Grade::Unknown && m.keeps_result).then_some(true),
+            best: m.best.iter().map(|best| named(&best.cell)).collect(),
+            longer_defence: m.longer_defence.as_ref().map(named),
+            reason: m.reason.as_ref().map(|reason| reason.json(names)),
+            refutation: (m.reason.as_ref()).map(|r| r.continuation.iter().map(named).collect()),
+        };
+        ReviewJson {
+            game: self.start.game(),
+            position: self.start.to_string(),
+            turn: self.start.turn(),
+            rows_from,
+            first_blunder: self.first_blunder(),
+            decided_at: self.decided_at(),
+            swings: self.swings(),
+            concessions: self.concessions(),
+            moves: self.moves.iter().map(graded).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ReviewJson<'a, ReasonJson> {
+    #[serde(flatten)]
+    game: &'a Game,
+    position: String,
+    turn: Side,
+    #[serde(skip_serializing_if = "RowsFrom::is_top")]
+    rows_from: RowsFrom,
+    first_blunder: Option<usize>,
+    decided_at: Option<usize>,
+    swings: Vec<Swing>,
+    concessions: Vec<usize>,
+    moves: Vec<GradedJson<ReasonJson>>,
+}
+
+#[derive(Serialize)]
+struct GradedJson<ReasonJson> {
+    side: Side,
+    #[serde(flatten)]
+    played: NamedMove,
+    #[serde(flatten)]
+    value: Value,
+    grade: Grade,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keeps_result: Option<bool>,
+    best: Vec<NamedMove>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    longer_defence: Option<NamedMove>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<ReasonJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refutation: Option<Vec<NamedMove>>,
+}
+
+impl Serialize for Review {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json(RowsFrom::Top).serialize(serializer)
+    }
+}
