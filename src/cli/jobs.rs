@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Subcommand;
 use linesum::{
-    BudgetError, JobPlan, Jobs, JobsError, JobsStatus, Outcome, Side, SolveError, TableError,
+    BudgetError, JobPlan, Jobs, JobsError, JobsStatus, Outcome, Output, Side, SolveError,
+    TableError,
 };
 
 use super::options::{CoordinateOptions, GameOptions, LimitOptions, bytes, seconds};
@@ -30,6 +31,9 @@ enum Action {
     Next {
         /// The folder
         dir: PathBuf,
+        /// Fail once the same round has been printed again this often and no job has made progress
+        #[arg(long, value_name = "N")]
+        retries: Option<u32>,
         #[command(flatten)]
         limits: LimitOptions,
     },
@@ -57,6 +61,9 @@ enum Action {
         /// The file to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// Replace the file even if it is not an earlier proof or book
+        #[arg(long)]
+        force: bool,
         /// For a book, how many of the jobs' values to search again, or `all`
         #[arg(long, value_name = "N", value_parser = book::sample, default_value_t = book::USUAL_SAMPLE)]
         sample: usize,
@@ -83,7 +90,7 @@ struct Init {
     /// Make a book of every position of up to this many stones, in place of a proof
     #[arg(long, value_name = "N", conflicts_with_all = ["position", "turn", "after"])]
     max_ply: Option<usize>,
-    /// How long a job searches before it is split. Writing its proof may take as long again
+    /// The processor time for which a job searches. Writing its proof may take as long again
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", allow_negative_numbers = true)]
     job_time: Duration,
     /// Each job's threads
@@ -120,7 +127,10 @@ pub fn run(args: Args) -> Result<Status> {
         JobsError::NoPlan(_) => {
             Err(Refusal(format!("{error}; `linesum jobs init` starts one")).into())
         }
-        JobsError::Occupied(_) => Err(Refusal(error.to_string()).into()),
+        JobsError::Stalled { .. } => Err(anyhow::anyhow!(
+            "{error}; see what the scheduler has said, or run a command of `linesum jobs next` by hand"
+        )),
+        JobsError::Occupied(_) | JobsError::OwnFile(_) => Err(Refusal(error.to_string()).into()),
         _ => Err(anyhow::anyhow!(
             "{error}; `linesum jobs next` prints its job again"
         )),
@@ -130,9 +140,16 @@ pub fn run(args: Args) -> Result<Status> {
 fn act(action: Action) -> Result<()> {
     match action {
         Action::Init(init) => start(init)?,
-        Action::Next { dir, limits } => {
+        Action::Next {
+            dir,
+            retries,
+            limits,
+        } => {
             let (jobs, command) = (Jobs::open(&dir)?, command(&dir)?);
             let names = jobs.next(&budget(&limits))?;
+            if let Some(retries) = retries {
+                jobs.expect_progress(&names, retries)?;
+            }
             output::text(String::from_iter(
                 names.iter().map(|name| format!("{command} {name}\n")),
             ))?;
@@ -149,6 +166,7 @@ fn act(action: Action) -> Result<()> {
         Action::Merge {
             dir,
             output: file,
+            force,
             sample,
             json,
             limits,
@@ -156,7 +174,8 @@ fn act(action: Action) -> Result<()> {
             let monitor = interrupt::monitor();
             let progress =
                 Progress::with(move || format!("{} entries checked", grouped(monitor.nodes())));
-            let merged = Jobs::open(dir)?.merge(&file, sample, &budget(&limits))?;
+            let destination = Output::from(&file).force(force);
+            let merged = Jobs::open(dir)?.merge(destination, sample, &budget(&limits))?;
             drop(progress);
             table::describe(&merged.info()?, json)?;
             if !json {
@@ -189,7 +208,7 @@ fn start(init: Init) -> Result<()> {
     )?;
     let dir = quoted(&init.dir)?;
     Ok(output::text(format_args!(
-        "To run the jobs on this machine:\n\n    while linesum jobs next {dir} > round && [ -s round ]; do parallel < round; done\n"
+        "To run the jobs on this machine:\n\n    while linesum jobs next {dir} --retries 10 > round && [ -s round ]; do parallel < round; done\n"
     ))?)
 }
 

@@ -5,14 +5,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::report::{Item, Reports};
+use super::params::MOST_BOOK_JOBS;
+use super::report::{Job, Key, Reports, Subproblem};
 use crate::game::Game;
 use crate::solver::BookPlan;
 use crate::table::book::{Book, successors};
 use crate::table::{Budget, BudgetError};
-
-/// A round has about this many jobs at most.
-const MOST_JOBS: usize = 1024;
 
 pub(super) struct Progress {
     book: Book,
@@ -29,7 +27,7 @@ impl Progress {
     ) -> Result<Progress, BudgetError> {
         let (mut book, mut wanted) = BookPlan::new(game, max_ply, budget)?.into_leaves();
         let (mut valued, mut hard) = (Vec::new(), Vec::new());
-        for ((stones, _), (_, finding)) in reports.findings() {
+        for (Key { stones, .. }, (_, finding)) in reports.findings() {
             match finding.value() {
                 Some(value) => valued.push((stones.clone(), value)),
                 None => hard.push(stones),
@@ -64,17 +62,17 @@ impl Progress {
         Ok(Progress { book, open })
     }
 
-    pub fn open_jobs(&self) -> Vec<Vec<Item>> {
-        let item = |stones: &Vec<u16>| Item {
+    pub fn open_jobs(&self, reports: &Reports) -> Vec<Job> {
+        let subproblem = |stones: &Vec<u16>| Subproblem {
             stones: stones.clone(),
-            must_win: false,
-            is_hopeful: false,
+            aim: Key::BOOK_AIM,
+            is_expected: false,
         };
         // Long runs share more, and short ones keep more workers busy.
-        let run = (self.open.len().isqrt() / 4).max(self.open.len() / MOST_JOBS) + 1;
+        let run = (self.open.len().isqrt() / 4).max(self.open.len() / MOST_BOOK_JOBS) + 1;
         self.open
             .chunks(run)
-            .map(|run| run.iter().map(item).collect())
+            .map(|run| Job::new(reports, run.iter().map(subproblem).collect()))
             .collect()
     }
 

@@ -1,20 +1,23 @@
 //! The files of a folder of jobs. Each is put in place whole, by a rename.
 
 use std::fs::{self, File};
-use std::hash::Hasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::report::{Item, Report, Reports};
-use super::{JobPlan, JobsError};
+use super::report::{Job, Report, Reports};
+use super::{JobPlan, JobsError, temporary};
 use crate::container::{FileError, Kind, Reader, write_atomically};
+use crate::solver::SolveError;
 
 const FORMAT: &str = "linesum-jobs";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const PLAN: &str = "plan.json";
+const CHECKPOINT: &str = "root.checkpoint";
+const LAST_ROUND: &str = "last-round.json";
 const JOBS: &str = "jobs";
 const PARTS: &str = "parts";
 
@@ -26,40 +29,33 @@ struct Versioned<T> {
     content: T,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Job {
-    /// One more than the last round that had a report when the job was first posted.
-    pub round: u64,
-    pub items: Vec<Item>,
-}
-
-impl Job {
-    /// The same questions get the same name, whoever posts them on whatever machine.
-    fn name(&self) -> String {
-        let mut hasher = fnv::FnvHasher::default();
-        hasher.write(&serde_json::to_vec(&self.items).unwrap_or_default());
-        format!("{:016x}", hasher.finish())
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Folder(PathBuf);
 
-fn unreadable(path: &Path) -> impl Fn(io::Error) -> FileError {
+pub(super) fn unreadable(path: &Path) -> impl Fn(io::Error) -> FileError {
     move |cause| match (cause.kind(), path.to_owned()) {
         (io::ErrorKind::NotFound | io::ErrorKind::NotADirectory, path) => FileError::Missing(path),
         (_, path) => FileError::Unreadable { path, cause },
     }
 }
 
-fn unwritable(path: &Path) -> impl Fn(io::Error) -> FileError {
+pub(super) fn unwritable(path: &Path) -> impl Fn(io::Error) -> FileError {
     move |cause| FileError::Unwritable {
         path: path.to_owned(),
         cause,
     }
 }
 
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
+/// Whether a file is lost or spoilt, so that doing its work again is the remedy. A file that the system
+/// will not read just now, or that a newer release has written, may be good.
+pub(super) fn is_damage(error: &FileError) -> bool {
+    !matches!(
+        error,
+        FileError::Unreadable { .. } | FileError::Unwritable { .. } | FileError::Newer { .. }
+    )
+}
+
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     let bytes = fs::read(path).map_err(unreadable(path))?;
     serde_json::from_slice(&bytes).map_err(|error| FileError::Damaged {
         path: path.to_owned(),
@@ -67,31 +63,52 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     })
 }
 
-fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
+pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
     let text = serde_json::to_string(value).map_err(|error| unwritable(path)(error.into()))?;
     fs::create_dir_all(path.parent().unwrap_or(path)).map_err(unwritable(path))?;
     write_atomically(path, (text + "\n").as_bytes())
 }
 
+/// Puts the plan in place, unless there is one.
+fn write_plan(folder: &Path, plan: &JobPlan) -> io::Result<()> {
+    let text = serde_json::to_string(&Versioned {
+        format: FORMAT.into(),
+        version: VERSION,
+        content: plan,
+    })?;
+    fs::create_dir_all(folder)?;
+    let mut file = temporary::create(folder)?;
+    writeln!(file, "{text}")?;
+    file.as_file().sync_all()?;
+    file.persist_noclobber(folder.join(PLAN))?;
+    Ok(())
+}
+
 impl Folder {
     pub fn create(path: &Path, plan: &JobPlan) -> Result<Folder, JobsError> {
-        let is_empty =
-            || fs::read_dir(path).map_or(!path.exists(), |mut entries| entries.next().is_none());
-        match Folder::open(path) {
-            Ok((folder, found)) if found == *plan => return Ok(folder),
-            Err(JobsError::NoPlan(_)) if is_empty() => {}
-            _ => return Err(JobsError::Occupied(path.to_owned())),
+        let is_empty = match fs::read_dir(path) {
+            Ok(mut entries) => entries
+                .all(|entry| entry.is_ok_and(|entry| temporary::is_temporary(&entry.file_name()))),
+            Err(_) => !path.exists(),
+        };
+        let written = is_empty.then(|| write_plan(path, plan));
+        // Whichever plan is there now stands, whoever has written it.
+        match (Folder::open(path), written) {
+            (Ok((folder, found)), written) if found == *plan => {
+                if matches!(written, Some(Ok(()))) {
+                    // No worker can have started in a folder without a plan.
+                    temporary::clear(path, Duration::ZERO);
+                }
+                Ok(folder)
+            }
+            (Err(JobsError::NoPlan(_)), Some(Err(cause))) => {
+                Err(unwritable(&path.join(PLAN))(cause).into())
+            }
+            (Err(error @ JobsError::Solve(SolveError::File(FileError::Unreadable { .. }))), _) => {
+                Err(error)
+            }
+            _ => Err(JobsError::Occupied(path.to_owned())),
         }
-        let (format, version, content) = (FORMAT.into(), VERSION, plan);
-        write_json(
-            &path.join(PLAN),
-            &Versioned {
-                format,
-                version,
-                content,
-            },
-        )?;
-        Ok(Folder(path.to_owned()))
     }
 
     pub fn open(path: &Path) -> Result<(Folder, JobPlan), JobsError> {
@@ -112,13 +129,49 @@ impl Folder {
         }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn checkpoint(&self) -> PathBuf {
+        self.0.join(CHECKPOINT)
+    }
+
+    pub fn last_round(&self) -> PathBuf {
+        self.0.join(LAST_ROUND)
+    }
+
+    /// Whether a path leads to a place where the folder keeps its own files.
+    pub fn owns(&self, path: &Path) -> bool {
+        let resolve = |path: &Path| {
+            let path = std::path::absolute(path).ok()?;
+            let new_file = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+            path.canonicalize().ok().or_else(new_file)
+        };
+        let own =
+            [PLAN, CHECKPOINT, LAST_ROUND, JOBS, PARTS].map(|name| resolve(&self.0.join(name)));
+        resolve(path).is_some_and(|path| own.iter().flatten().any(|own| path.starts_with(own)))
+    }
+
+    /// Removes the temporary files that killed processes have left, if they are this old.
+    pub fn clear_temporary_files(&self, least_age: Duration) {
+        for folder in [self.0.clone(), self.0.join(JOBS), self.0.join(PARTS)] {
+            temporary::clear(&folder, least_age);
+        }
+    }
+
     fn file(&self, folder: &str, name: &str, extension: &str) -> PathBuf {
         self.0.join(folder).join(format!("{name}.{extension}"))
     }
 
     /// Writes a job's file, unless it is there, and returns its name.
-    pub fn post(&self, round: u64, items: Vec<Item>) -> Result<String, JobsError> {
-        let job = Job { round, items };
+    pub fn post(&self, mut job: Job, reports: &Reports) -> Result<String, JobsError> {
+        // Root jobs are numbered by counting their parts. If one is lost, a later one has this number.
+        while let Some(number) = job.root_job
+            && (reports.0.iter()).any(|(path, _)| *path == self.file(PARTS, &job.name(), "part"))
+        {
+            job.root_job = Some(number + 1);
+        }
         let name = job.name();
         if self.job(&name).is_err() {
             write_json(&self.file(JOBS, &name, "json"), &job)?;
@@ -129,7 +182,7 @@ impl Folder {
     pub fn job(&self, name: &str) -> Result<Job, FileError> {
         let path = self.file(JOBS, name, "json");
         let job: Job = read_json(&path)?;
-        let fault = "its questions are not those of its name".into();
+        let fault = "its subproblems are not those of its name".into();
         (job.name() == name)
             .then_some(job)
             .ok_or(FileError::Damaged { path, fault })
@@ -144,6 +197,11 @@ impl Folder {
             file.write_all(b".").map(|()| earlier)
         };
         count().map_err(unwritable(&path))
+    }
+
+    /// How often a job has started since it last ended.
+    pub fn starts(&self, name: &str) -> u64 {
+        fs::metadata(self.file(JOBS, name, "starts")).map_or(0, |file| file.len())
     }
 
     pub fn forget_starts(&self, name: &str) {
@@ -179,27 +237,24 @@ impl Folder {
         for path in paths {
             match open_part(&path, plan) {
                 Ok((_, report)) => reports.push((path, report)),
-                // Running the job again would not mend these.
-                Err(error @ (FileError::Unreadable { .. } | FileError::Newer { .. })) => {
-                    return Err(error);
-                }
-                Err(_) => {}
+                Err(error) if is_damage(&error) => {}
+                Err(error) => return Err(error),
             }
         }
         Ok(Reports(reports))
     }
 
-    /// Sets aside the parts that fail a checksum, and says whether there were any.
+    /// Sets aside the parts that fail a checksum, and says whether any report no longer counts.
     pub fn set_aside_damaged(&self, reports: &Reports) -> Result<bool, FileError> {
         let mut found = false;
         for (path, _) in &reports.0 {
-            if Reader::open(path)
-                .and_then(|file| file.check_sums())
-                .is_err()
-            {
-                set_aside(path)?;
-                found = true;
+            match Reader::open(path).and_then(|file| file.check_sums()) {
+                Ok(()) => continue,
+                Err(FileError::Missing(_)) => {}
+                Err(error) if is_damage(&error) => set_aside(path)?,
+                Err(error) => return Err(error),
             }
+            found = true;
         }
         Ok(found)
     }

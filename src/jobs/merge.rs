@@ -1,4 +1,4 @@
-//! Putting the parts together. Workers are not trusted, so each part is checked on its way in.
+//! Putting the parts together. A proof's parts are all checked, and a sample of a book's values.
 
 use std::path::Path;
 
@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::book::Progress;
 use super::folder::{open_part, set_aside};
-use super::report::Reports;
+use super::report::{Key, Reports};
 use super::tree::{Id, Node, State, Tree};
-use super::{Jobs, JobsError};
+use super::{Jobs, JobsError, round};
 use crate::container::{Destination, FileError, Kind, Output};
 use crate::game::{Cell, Outcome, Position};
 use crate::proof::{Aim, Proof, Situation, Step};
@@ -20,11 +20,11 @@ use crate::table::{Budget, BudgetError, Table, TableError, Usage};
 const MEMORY_FOR_ANY_BLOCK: usize = 512 << 20;
 
 impl Jobs {
-    /// Saves the finished proof or book at `path`, and opens it.
+    /// Saves the finished proof or book, and opens it.
     ///
     /// A proof's parts are checked one at a time. Only a search can check a book's values, so `sample`
     /// of them are searched again. A false part is [named and set aside](JobsError::FalsePart), and no
-    /// file is written.
+    /// file is written. The folder's own files are never replaced, even by force.
     pub fn merge(
         &self,
         output: impl Into<Output>,
@@ -32,12 +32,16 @@ impl Jobs {
         budget: &Budget,
     ) -> Result<Table, JobsError> {
         let kind = self.plan.max_ply.map_or(Kind::Proof, |_| Kind::Book);
-        let destination = Destination::check_for(kind, &output.into())?;
+        let output = output.into();
+        if self.folder.owns(output.path()) {
+            return Err(JobsError::OwnFile(output.path().to_owned()));
+        }
+        let destination = Destination::check_for(kind, &output)?;
         let path = destination.path();
         let reports = self.folder.reports(&self.plan)?;
         if let Some(max_ply) = self.plan.max_ply {
             let progress = Progress::new(self.plan.game(), max_ply, &reports, budget)?;
-            let open = progress.open_jobs().len();
+            let open = progress.open_jobs(&reports).len();
             budget.run(|usage| -> Result<(), JobsError> {
                 let book = progress.finish().ok_or(JobsError::Unfinished(open))?;
                 self.search_again(&reports, sample, usage)?;
@@ -45,9 +49,9 @@ impl Jobs {
             })?;
         } else {
             let tree = Tree::new(&self.plan.position, &reports);
-            let outcome = tree
-                .outcome()
-                .ok_or_else(|| JobsError::Unfinished(tree.open_jobs().len()))?;
+            let outcome = tree.outcome().ok_or_else(|| {
+                JobsError::Unfinished(round::open_jobs(&tree, &self.plan, &reports).len())
+            })?;
             budget.run(|usage| self.merge_proof(&tree, outcome, &reports, &destination, usage))?;
         }
         Ok(Table::open_within(path, budget)?)
@@ -61,11 +65,11 @@ impl Jobs {
         destination: &Destination,
         usage: &Usage,
     ) -> Result<(), JobsError> {
-        let Top {
+        let RootPart {
             proof,
             reports: used,
             ..
-        } = Top::of(tree, outcome);
+        } = RootPart::of(tree, outcome);
         let parts = || used.iter().map(|&number| &reports.0[number]);
         let mut writer = proof.begin_with_parts(
             destination,
@@ -84,12 +88,12 @@ impl Jobs {
             match check() {
                 Ok(None) => {}
                 Ok(Some(fault)) | Err(TableError::File(FileError::Damaged { fault, .. })) => {
-                    return Err(false_part(path, fault));
+                    return Err(self.false_part(path, fault));
                 }
                 Err(TableError::Budget(BudgetError::OutOfMemory(bytes)))
                     if bytes >= self.plan.memory.max(MEMORY_FOR_ANY_BLOCK) =>
                 {
-                    return Err(false_part(path, "it is larger than a job can write".into()));
+                    return Err(self.false_part(path, "it is larger than a job can write".into()));
                 }
                 Err(error) => return Err(error.into()),
             }
@@ -113,31 +117,33 @@ impl Jobs {
     ) -> Result<(), JobsError> {
         let findings = reports.findings();
         let valued = (findings.iter())
-            .filter_map(|((stones, _), (_, finding))| Some((&stones[..], finding.value()?)));
+            .filter_map(|(key, (_, finding))| Some((&key.stones[..], finding.value()?)));
         let sample = fastrand::choose_multiple(valued, sample.min(findings.len()));
         let Some(stones) = first_contradicted(self.plan.game(), sample, usage)? else {
             return Ok(());
         };
-        let (path, _) = &reports.0[findings[&(stones.to_vec(), false)].0];
-        Err(false_part(
+        let (path, _) = &reports.0[findings[&Key::in_book(stones)].0];
+        Err(self.false_part(
             path,
             "a search contradicts one of its values or moves".into(),
         ))
     }
-}
 
-fn false_part(path: &Path, fault: String) -> JobsError {
-    match set_aside(path) {
-        Ok(()) => JobsError::FalsePart {
-            path: path.to_owned(),
-            fault,
-        },
-        Err(error) => error.into(),
+    fn false_part(&self, path: &Path, fault: String) -> JobsError {
+        // The checkpoint may be what misled the worker.
+        self.folder.remove_checkpoint();
+        match set_aside(path) {
+            Ok(()) => JobsError::FalsePart {
+                path: path.to_owned(),
+                fault,
+            },
+            Err(error) => error.into(),
+        }
     }
 }
 
-/// The steps of the nodes that were split, which leave the rest to parts.
-struct Top<'a> {
+/// The steps of the nodes that were split. Each of its leaves refers to a job's part.
+struct RootPart<'a> {
     tree: &'a Tree,
     proof: Proof,
     /// The report of each part.
@@ -146,17 +152,17 @@ struct Top<'a> {
     written: FxHashSet<Id>,
 }
 
-impl<'a> Top<'a> {
-    fn of(tree: &'a Tree, outcome: Outcome) -> Top<'a> {
+impl<'a> RootPart<'a> {
+    fn of(tree: &'a Tree, outcome: Outcome) -> RootPart<'a> {
         let root = &tree.nodes[tree.roots[0]].position;
-        let mut top = Top {
+        let mut part = RootPart {
             tree,
             proof: Proof::new(root.clone(), outcome),
             reports: Vec::new(),
             parts: FxHashMap::default(),
             written: FxHashSet::default(),
         };
-        for (us, aim) in top.proof.duties() {
+        for (us, aim) in part.proof.duties() {
             let asked = if us == root.turn() {
                 aim
             } else {
@@ -164,11 +170,11 @@ impl<'a> Top<'a> {
             };
             let id = tree.roots[usize::from(asked == Aim::Hold)];
             match us == root.turn() {
-                true => top.proof.opening = top.good_move(id, root),
-                false => top.refute(id),
+                true => part.proof.opening = part.good_move(id, root),
+                false => part.refute(id),
             }
         }
-        top
+        part
     }
 
     /// The move of a node that succeeds, turned to fit this image of its position. Writes what follows.
@@ -181,7 +187,7 @@ impl<'a> Top<'a> {
         } = &self.tree.nodes[id];
         let cell = match *state {
             State::Open => None,
-            State::Plain(cell) => cell,
+            State::Terminal(cell) => cell,
             State::Settled(report, cell) => {
                 let after = position.after(cell?).ok()?;
                 if after.outcome().is_none() {
@@ -214,7 +220,7 @@ impl<'a> Top<'a> {
         } = &self.tree.nodes[id];
         match *state {
             _ if !self.written.insert(id) => {}
-            State::Open | State::Plain(_) => {}
+            State::Open | State::Terminal(_) => {}
             State::Settled(report, _) => self.leave_to(report, position, aim.opposite()),
             State::Split { ref children, .. } => {
                 let answer = |&(cell, child): &(Cell, Id)| {

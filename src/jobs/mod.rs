@@ -1,14 +1,20 @@
 //! One proof or book, cut into independent jobs that any scheduler can run.
 //!
-//! The folder holds the plan, the jobs and what each has reported, and no other state. What is left to
-//! do is worked out from the reports each time. So nothing needs a lock, and a report that is lost only
-//! opens its job again. `docs/jobs.md` has the layout.
+//! The folder holds the plan, the jobs and what each has reported. What is left to do is worked out
+//! from the reports each time. So no process waits for another, and a report that is lost only opens
+//! its job again. `docs/jobs.md` has the layout.
 
 mod book;
+mod checkpoint;
 mod folder;
 mod merge;
+mod params;
+mod progress;
 mod report;
+mod round;
 mod status;
+mod temporary;
+mod timer;
 mod tree;
 mod work;
 
@@ -22,7 +28,7 @@ use crate::game::{Game, Position, Side};
 use crate::solver::SolveError;
 use crate::table::{Budget, BudgetError, TableError};
 use folder::Folder;
-use report::{Item, Reports};
+use report::{Job, Reports};
 pub use status::JobsStatus;
 
 /// What is to be made by jobs, and what each job may use.
@@ -39,9 +45,9 @@ pub struct JobPlan {
 
 impl JobPlan {
     /// The time for which a job searches, unless told otherwise.
-    pub const JOB_TIME: Duration = Duration::from_secs(60);
+    const JOB_TIME: Duration = Duration::from_secs(60);
 
-    /// The proof of a position's result, by jobs of one thread and 1 GiB each.
+    /// The proof of a position's result, by jobs of a minute, one thread and 1 GiB each.
     pub fn proof(position: Position) -> JobPlan {
         JobPlan {
             position,
@@ -60,7 +66,7 @@ impl JobPlan {
         }
     }
 
-    /// Sets the time for which a job searches. It may take as long again to write down its proof.
+    /// Sets the processor time for which a job searches. It may take as long again to write down its proof.
     pub fn job_time(self, time: Duration) -> JobPlan {
         let job_seconds = time.as_secs_f64();
         JobPlan {
@@ -82,6 +88,12 @@ impl JobPlan {
     fn game(&self) -> &Game {
         self.position.game()
     }
+
+    /// Whether the Maker-Breaker search applies, which shows early if a draw is likely.
+    fn has_ordinary_rules(&self) -> bool {
+        let rules = self.game().rules();
+        !rules.gravity && !rules.misere
+    }
 }
 
 /// Why jobs cannot be planned, run or merged.
@@ -97,6 +109,19 @@ pub enum JobsError {
     /// A new plan's folder holds another plan, or other files.
     #[error("{} holds other work; choose a new or empty folder", .0.display())]
     Occupied(PathBuf),
+    /// The output would replace one of the folder's own files, or lie among them.
+    #[error("{} belongs to the jobs themselves; choose another file", .0.display())]
+    OwnFile(PathBuf),
+    /// The same round has been handed out again and again, and no job has made progress.
+    #[error("{}", match failing {
+        Some(name) => format!("the job {name} starts again and again, and never finishes"),
+        None => "no job has started or finished, however often the round was tried".into(),
+    })]
+    #[non_exhaustive]
+    Stalled {
+        /// A job that starts and never finishes, if there is one.
+        failing: Option<String>,
+    },
     /// This many jobs are open, so there is nothing to merge yet.
     #[error("the work is not finished: {0} of its jobs are open")]
     Unfinished(usize),
@@ -170,23 +195,27 @@ impl Jobs {
         loop {
             let reports = self.folder.reports(&self.plan)?;
             let open = self.open_jobs(&reports, budget)?;
+            if !open.is_empty() {
+                self.folder
+                    .clear_temporary_files(temporary::ABANDONED_AFTER);
+                return (open.into_iter().map(|job| self.folder.post(job, &reports))).collect();
+            }
             // Reading every byte takes long, so damage inside parts is looked for only at the end.
-            if !open.is_empty() || !self.folder.set_aside_damaged(&reports)? {
-                let round = reports.last_round().saturating_add(1);
-                return open
-                    .into_iter()
-                    .map(|items| self.folder.post(round, items))
-                    .collect();
+            if !self.folder.set_aside_damaged(&reports)? {
+                // Nothing that a worker may still write is needed, so the locks alone decide.
+                self.folder.clear_temporary_files(Duration::ZERO);
+                return Ok(Vec::new());
             }
         }
     }
 
-    fn open_jobs(&self, reports: &Reports, budget: &Budget) -> Result<Vec<Vec<Item>>, JobsError> {
-        Ok(match self.plan.max_ply {
+    fn open_jobs(&self, reports: &Reports, budget: &Budget) -> Result<Vec<Job>, JobsError> {
+        let plan = &self.plan;
+        Ok(match plan.max_ply {
             Some(max_ply) => {
-                book::Progress::new(self.plan.game(), max_ply, reports, budget)?.open_jobs()
+                book::Progress::new(plan.game(), max_ply, reports, budget)?.open_jobs(reports)
             }
-            None => tree::Tree::new(&self.plan.position, reports).open_jobs(),
+            None => round::open_jobs(&tree::Tree::new(&plan.position, reports), plan, reports),
         })
     }
 }

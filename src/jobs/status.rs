@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::book::Progress;
 use super::tree::Tree;
-use super::{Jobs, JobsError};
+use super::{Jobs, JobsError, round};
 use crate::game::{Outcome, Position};
 use crate::table::Budget;
 use crate::value::Value;
@@ -105,7 +105,7 @@ impl Jobs {
             Some(max_ply) => {
                 let progress = Progress::new(self.plan.game(), max_ply, &reports, budget)?;
                 (
-                    progress.open_jobs().len(),
+                    progress.open_jobs(&reports).len(),
                     progress.finish().and_then(|book| book.value(&position)),
                 )
             }
@@ -122,7 +122,7 @@ impl Jobs {
                     (_, [Some(false), _]) => Some(Value::no_win_for(turn)),
                     (_, [_, holds]) => holds.map(|_| Value::no_win_for(!turn)),
                 };
-                (tree.open_jobs().len(), value)
+                (round::open_jobs(&tree, &self.plan, &reports).len(), value)
             }
         };
         let (mut rounds, mut nodes) = (BTreeMap::<_, Vec<_>>::new(), 0u64);

@@ -2,21 +2,22 @@
 
 use std::time::{Duration, Instant};
 
-use super::folder::open_part;
-use super::report::{Finding, Item, Key, Report, aim_of};
+use super::folder::{is_damage, open_part};
+use super::params::{
+    CHECKPOINT_BYTES_PER_SECOND, LEAST_CHECKPOINT_BYTES, STARTS_AT_FULL_TIME,
+    TREE_TIME_PER_ROOT_JOB,
+};
+use super::report::{Finding, Job, Key, Report, Subproblem};
+use super::timer::with_timers;
 use super::{Jobs, JobsError};
 use crate::container::{Destination, Kind};
-use crate::game::{Outcome, Position};
+use crate::game::{Cell, Outcome};
 use crate::limits::{Limit, Limits, Monitor};
 use crate::proof::Proof;
-use crate::search::{Allowance, Answer, Errand, Resources, Upshot, search_of};
+use crate::search::{self, Allowance, Answer, Resources, Upshot, search_of};
 use crate::solver::{SolveError, Survey};
-use crate::table::book::position_with;
+use crate::table::book::{least_image, position_with};
 use crate::table::{Budget, BudgetError, TableError};
-
-/// A job that has been started this often without ending is likely too large for its machine, or too
-/// slow for its scheduler. It then gets half the time, and so on, until it gives up and is split.
-const PATIENT_STARTS: u64 = 2;
 
 type Findings = Vec<(Key, Finding)>;
 
@@ -29,30 +30,28 @@ impl Jobs {
             self.folder.part(name)?,
             Instant::now(),
         );
-        if open_part(&path, &self.plan)
-            .is_ok_and(|(_, report)| report.answers(self.plan.game(), &job.items))
-        {
-            return Ok(());
+        match open_part(&path, &self.plan) {
+            Ok((_, report)) if report.answers(self.plan.game(), &job) => return Ok(()),
+            Err(error) if !is_damage(&error) => return Err(error.into()),
+            _ => {}
         }
         let destination = Destination::check(&path)?;
-        let halvings = (self.folder.count_start(name)? + 1)
-            .saturating_sub(PATIENT_STARTS)
-            .min(64);
-        let time = Duration::try_from_secs_f64(self.plan.job_seconds / 2f64.powi(halvings as i32));
-        let time = time.unwrap_or(Duration::MAX);
+        let halvings = (self.folder.count_start(name)? + 1).saturating_sub(STARTS_AT_FULL_TIME);
+        let seconds = self.plan.job_seconds / 2f64.powi(halvings.min(64) as i32);
         let mut report = Report {
             round: job.round,
             ..Report::default()
         };
         let mut proof = Proof::new(self.plan.position.clone(), Outcome::Draw);
         (report.findings, report.nodes) = match self.plan.max_ply {
-            Some(_) => self.value(&job.items, time, monitor)?,
-            None => self.prove(&job.items, &mut proof, time, monitor)?,
+            Some(_) => self.value(&job, seconds, monitor)?,
+            None => self.prove(&job, &mut proof, seconds, monitor)?,
         };
         if monitor.is_cancelled() {
+            // Given its whole time, the job might have finished these.
             report
                 .findings
-                .retain(|(_, finding)| !matches!(finding, Finding::Hard { .. }));
+                .retain(|(_, finding)| finding.advice().is_none());
         }
         if !report.findings.is_empty() {
             let mut writer = destination.begin(Kind::Part, self.plan.game())?;
@@ -72,93 +71,132 @@ impl Jobs {
         }
     }
 
-    fn position(&self, item: &Item) -> Result<Position, SolveError> {
-        position_with(self.plan.game(), &item.stones).ok_or(SolveError::Contradicted)
-    }
-
-    /// Settles what it can of a proof's questions, and adds the steps to `proof`.
+    /// Settles what it can of a proof's subproblems, and adds their steps to `proof`.
     fn prove(
         &self,
-        items: &[Item],
+        job: &Job,
         proof: &mut Proof,
-        time: Duration,
+        seconds: f64,
         monitor: &Monitor,
     ) -> Result<(Findings, u64), SolveError> {
-        let errand = |item: &Item| {
-            Ok(Errand {
-                position: self.position(item)?,
-                aim: aim_of(item.must_win),
-                is_hopeful: item.is_hopeful,
+        let (game, memory) = (self.plan.game(), self.plan.memory / 2);
+        let read = |subproblem: &Subproblem| {
+            Some(search::Errand {
+                position: position_with(game, &subproblem.stones)?,
+                aim: subproblem.aim,
+                is_expected: subproblem.is_expected,
+                is_root: job.root_job.is_some(),
             })
         };
-        let errands = items
-            .iter()
-            .map(errand)
-            .collect::<Result<Vec<_>, SolveError>>()?;
+        let subproblems: Option<Vec<_>> = job.subproblems.iter().map(read).collect();
+        let subproblems = subproblems.ok_or(SolveError::Contradicted)?;
         let resources = Resources {
             threads: self.plan.threads,
-            ..Resources::with_memory(self.plan.memory / 2)
+            ..Resources::with_memory(memory)
         };
-        let mut search = search_of(self.plan.game(), resources);
+        let mut search = search_of(game, resources);
         if !search.has_stack() {
             return Err(SolveError::NoThread);
         }
         search.expect_proof();
-        let allowance = Allowance {
-            searching: Limits::start(monitor, Some(time)),
-            writing: Limits::start(monitor, Some(time.saturating_mul(2))),
-            proof_bytes: self.plan.memory / 2,
+        self.folder.load_checkpoint(&mut *search, monitor)?;
+        if monitor.is_cancelled() {
+            // Half of a checkpoint must not replace the whole.
+            return Ok(Default::default());
+        }
+
+        let checkpoint_bytes = (CHECKPOINT_BYTES_PER_SECOND * seconds) as usize;
+        let checkpoint_bytes = checkpoint_bytes.max(LEAST_CHECKPOINT_BYTES).min(memory / 2);
+        let for_trees = 2.0 + TREE_TIME_PER_ROOT_JOB * job.root_job.unwrap_or(0) as f64;
+        let times = [1.0, 2.0, for_trees].map(|factor| duration(factor * seconds));
+        let results;
+        (results, *proof) = with_timers(monitor, times, |timers| {
+            let [searching, writing, writing_trees] =
+                timers.each_ref().map(|timer| Limits::start(timer, None));
+            let allowance = Allowance {
+                searching,
+                writing,
+                writing_trees,
+                untimed: Limits::start(monitor, None),
+                proof_bytes: memory,
+                checkpoint_bytes: job.root_job.map(|_| checkpoint_bytes),
+            };
+            Ok(search.run_errands(subproblems, proof.clone(), allowance))
+        })?;
+        if self.leaves_checkpoint(job, &results) {
+            self.folder.save_checkpoint(&mut *search)?;
+        }
+        Ok((results.into_iter().map(finding).collect(), search.nodes()))
+    }
+
+    /// Whether later jobs will go on from this one's search. Those of an expected draw do not.
+    fn leaves_checkpoint(&self, job: &Job, results: &[(search::Errand, Upshot)]) -> bool {
+        let is_resumed = job.root_job > Some(0) || !self.plan.has_ordinary_rules();
+        let is_wanted = |(subproblem, result): &(search::Errand, Upshot)| match result {
+            _ if !subproblem.is_root => false,
+            Upshot::Settled(_) => false,
+            Upshot::Unwritten(_) => true,
+            Upshot::Hard { expected, .. } => is_resumed || expected.is_some(),
         };
-        let upshots;
-        (upshots, *proof) = search.run_errands(errands, proof.clone(), allowance);
-        let finding = |(errand, upshot): (Errand, Upshot)| {
-            Finding::about(&errand.position, errand.aim, |turned| match upshot {
-                Upshot::Settled(Answer::Reached(cell)) => Finding::Reached(turned(cell)),
-                Upshot::Settled(Answer::Missed) => Finding::Missed,
-                Upshot::Hard { moves, outlook } => Finding::Hard {
-                    moves: moves.into_iter().map(turned).collect(),
-                    outlook,
-                },
-            })
-        };
-        Ok((upshots.into_iter().map(finding).collect(), search.nodes()))
+        results.iter().any(is_wanted)
     }
 
     /// Finds what it can of a book's values.
     fn value(
         &self,
-        items: &[Item],
-        time: Duration,
+        job: &Job,
+        seconds: f64,
         monitor: &Monitor,
     ) -> Result<(Findings, u64), SolveError> {
+        let positions = Vec::from_iter(job.subproblems.iter().map(|leaf| leaf.stones.clone()));
         let budget = Budget::default()
             .threads(self.plan.threads)
             .memory(self.plan.memory);
-        (budget.time_limit(time).monitor(monitor.clone())).run(|usage| {
-            let (mut survey, mut findings) =
-                (Survey::new(self.plan.game(), usage), Findings::new());
-            let positions = items.iter().map(|item| item.stones.clone()).collect();
-            let outcome = survey.solve(positions, |solved| {
-                let valued = solved.iter().map(|(stones, found)| {
-                    (
-                        (stones.clone(), false),
-                        Finding::Valued(found.verdict, found.best.number()),
-                    )
+        let (mut findings, mut nodes) = (Findings::new(), 0);
+        let outcome = with_timers(monitor, [duration(seconds)], |[timer]| {
+            budget.monitor(timer.clone()).run(|usage| {
+                let mut survey = Survey::new(self.plan.game(), usage);
+                let outcome = survey.solve(positions, |solved| {
+                    findings.extend(solved.iter().map(|(stones, found)| {
+                        let value = Finding::Valued(found.verdict, found.best.number());
+                        (Key::in_book(stones), value)
+                    }));
                 });
-                findings.extend(valued);
-            });
-            match outcome {
-                Ok(()) | Err(SolveError::Table(TableError::Budget(BudgetError::Stopped(_)))) => {}
-                Err(error) => return Err(error),
-            }
-            if let Some(first) = items.first().filter(|_| findings.is_empty()) {
-                let (moves, outlook) = (Vec::new(), None);
-                findings.push((
-                    (first.stones.clone(), false),
-                    Finding::Hard { moves, outlook },
-                ));
-            }
-            Ok((findings, survey.nodes))
-        })
+                nodes = survey.nodes;
+                outcome
+            })
+        });
+        match outcome {
+            Ok(()) | Err(SolveError::Table(TableError::Budget(BudgetError::Stopped(_)))) => {}
+            Err(error) => return Err(error),
+        }
+        if let Some(first) = job.subproblems.first().filter(|_| findings.is_empty()) {
+            let (moves, expected) = (Vec::new(), None);
+            findings.push((
+                Key::in_book(&first.stones),
+                Finding::Hard { moves, expected },
+            ));
+        }
+        Ok((findings, nodes))
     }
+}
+
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
+
+/// A search's result as it is stored: for the position's least image.
+fn finding((subproblem, result): (search::Errand, Upshot)) -> (Key, Finding) {
+    let ((stones, map), aim) = (least_image(&subproblem.position), subproblem.aim);
+    let image = |cell: Cell| map.apply(cell).number();
+    let finding = match result {
+        Upshot::Settled(Answer::Reached(cell)) => Finding::Reached(image(cell)),
+        Upshot::Settled(Answer::Missed) => Finding::Missed,
+        Upshot::Unwritten(answer) => Finding::Unwritten(answer.witness().map(image)),
+        Upshot::Hard { moves, expected } => Finding::Hard {
+            moves: moves.into_iter().map(image).collect(),
+            expected,
+        },
+    };
+    (Key { stones, aim }, finding)
 }

@@ -1,10 +1,12 @@
-//! A job's share of a proof: a few related questions, each answered with its strategy or given up.
+//! A job's share of a proof: a few related subproblems, each answered with its strategy or given up.
 
-use super::answer::Answer;
+use super::answer::Answer::{self, Missed, Reached};
 use super::board::Board;
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
+use super::cache::{Cache, Growth};
 use super::dfpn::INFINITE;
+use super::extract::Unproven;
 use super::extract::draft::Draft;
 use super::portfolio::{Goals, Portfolio};
 use super::shortcuts::tactics::Tactics;
@@ -15,166 +17,290 @@ use crate::limits::{Halted, Limits};
 use crate::proof::{Aim, Proof};
 use crate::value::Score;
 
-/// Enough to find an answer in the caches.
+/// Enough to find an answer that is in the caches: a slice or two for each method.
 const NODES_OF_A_RECALL: u64 = 2_000;
 
-/// Does the side to move achieve this aim? The game must not be over.
+/// A subproblem: does the side to move achieve this aim? The game must not be over.
 #[derive(Clone)]
 pub(crate) struct Errand {
     pub position: Position,
     pub aim: Aim,
     /// Whether it is expected to.
-    pub is_hopeful: bool,
+    pub is_expected: bool,
+    /// Whether this is the position to be proven, so that a win for either side ends the work.
+    pub is_root: bool,
 }
 
 impl Errand {
-    /// The other side's errand after a move, if the game goes on.
+    /// The other side's subproblem after a move, if the game goes on.
     fn after(&self, cell: Cell) -> Option<Errand> {
         let position = self.position.after(cell).ok()?;
         position.outcome().is_none().then_some(Errand {
             position,
             aim: self.aim.opposite(),
-            is_hopeful: !self.is_hopeful,
+            is_expected: !self.is_expected,
+            is_root: false,
         })
+    }
+
+    /// The aim of the side that an answer favours.
+    fn aim_achieved(&self, answer: Answer) -> Aim {
+        match answer {
+            Reached(_) => self.aim,
+            Missed => self.aim.opposite(),
+        }
     }
 }
 
+/// A subproblem's result.
 pub(crate) enum Upshot {
     /// It is answered, and the proof has a step for the position after the move, or for this one.
     Settled(Answer),
+    /// It is answered, but the time or the memory ran out in writing its steps.
+    Unwritten(Answer),
     Hard {
         /// The likeliest to achieve the aim first.
         moves: Vec<Cell>,
         /// Whether the aim seems to be achieved, if the search has found a sign.
-        outlook: Option<bool>,
+        expected: Option<bool>,
     },
 }
 
-/// What a run of errands may use.
+/// What a job may use.
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance<'a> {
     pub searching: Limits<'a>,
     pub writing: Limits<'a>,
+    /// For writing a root's win on a wide board.
+    pub writing_trees: Limits<'a>,
+    /// For the brief work of reporting.
+    pub untimed: Limits<'a>,
     pub proof_bytes: usize,
-}
-
-/// What the search of an errand that is not settled has found all the same.
-#[derive(Default)]
-struct Signs {
-    best: Option<Cell>,
-    outlook: Option<bool>,
+    /// If a checkpoint will follow unfinished work, the size to which each cache is cut down for it.
+    pub checkpoint_bytes: Option<usize>,
 }
 
 impl<const C: usize, const L: usize> Runner<C, L> {
-    /// Takes the errands in turn and adds their steps to `proof`, until one is not settled. That one
-    /// is called hard if it has had most of the work. Errands that follow from it may come back too.
+    /// Takes the subproblems in turn and adds their steps to `proof`, until one is not settled. That
+    /// one is reported if it has had most of the work, with what was found about those below it.
     #[inline(never)]
     pub fn run_errands<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
-        errands: Vec<Errand>,
+        subproblems: Vec<Errand>,
         proof: Proof,
         allowance: Allowance,
     ) -> (Vec<(Errand, Upshot)>, Proof) {
         let (draft, first_node) = (Draft::new(proof, allowance.proof_bytes), self.nodes);
-        let mut upshots = Vec::new();
-        for errand in errands {
+        let mut results = Vec::new();
+        for mut subproblem in subproblems {
             let start = self.nodes;
-            match self.settle(geometry, &errand, &draft, allowance) {
-                Ok(answer) => upshots.push((errand, Upshot::Settled(answer))),
-                Err(signs) => {
-                    if upshots.is_empty() || self.nodes - start >= start - first_node {
-                        upshots.extend(self.salvage(geometry, errand, signs, &draft, allowance));
-                    }
-                    break;
+            let result = self.settle(geometry, &mut subproblem, &draft, allowance);
+            let Upshot::Settled(answer) = result else {
+                let has_had_most = self.nodes - start >= start - first_node;
+                if has_had_most || subproblem.is_root {
+                    results.extend(self.salvage(geometry, subproblem, result, &draft, allowance));
                 }
+                if let Some(bytes) = allowance.checkpoint_bytes {
+                    self.cut_caches_to(bytes);
+                }
+                break;
+            };
+            let is_won = subproblem.is_root && subproblem.aim_achieved(answer) == Aim::Win;
+            results.push((subproblem, result));
+            if is_won {
+                break;
             }
         }
-        (upshots, draft.finish())
+        (results, draft.finish())
     }
 
-    /// Answers an errand, and writes the strategy that shows it.
+    /// Answers a subproblem, and writes the strategy that shows it.
     #[inline(never)]
     fn settle<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
-        &Errand {
-            ref position, aim, ..
-        }: &Errand,
+        subproblem: &mut Errand,
         draft: &Draft<C, L>,
         allowance: Allowance,
-    ) -> Result<Answer, Signs> {
-        let (board, goals) = (
-            &Board::new(geometry, position),
-            Goals::only(Score::goal_of(aim)),
-        );
+    ) -> Upshot {
         let mut portfolio = Portfolio::default();
-        let Ok((_, answer)) = self.pursue(board, goals, &mut portfolio, allowance.searching) else {
-            let outlook = portfolio.has_breaker_given_up().then_some(aim == Aim::Win);
-            return Err(Signs {
-                best: None,
-                outlook,
-            });
+        let Ok(answer) = self.answer(geometry, subproblem, &mut portfolio, allowance.searching)
+        else {
+            // Where Breaker cannot stop a side, that side usually wins.
+            let expected = (portfolio.has_breaker_given_up()).then_some(subproblem.aim == Aim::Win);
+            let moves = Vec::new();
+            return Upshot::Hard { moves, expected };
         };
-        let (after, aim) = match answer {
-            Answer::Reached(cell) => (position.after(cell).ok(), aim),
-            Answer::Missed => (Some(position.clone()), aim.opposite()),
+        let (position, aim) = (&subproblem.position, subproblem.aim_achieved(answer));
+        // One of the threat search's trees answers hundreds of replies, and after a split each would
+        // need its own. So the root's trees are left to a later root job, which has more time.
+        let has_trees = subproblem.is_root && aim == Aim::Win && geometry.layout.is_some();
+        let limits = match has_trees {
+            true => allowance.writing_trees,
+            false => allowance.writing,
         };
-        // Strategy stealing answers without a search of the position after the first move.
-        let is_written = after.is_some_and(|after| {
-            let limits = allowance.writing;
-            (after.stone_count() != 1 || self.confirm(geometry, &after, aim, limits).is_ok())
-                && (self.write_from(geometry, &after, aim, draft, limits)).is_ok()
-        });
-        is_written.then_some(answer).ok_or(Signs {
-            best: answer.witness(),
-            outlook: Some(answer != Answer::Missed),
-        })
+        let mut write = || {
+            let start = match answer {
+                Reached(cell) => position.after(cell).map_err(|_| Unproven::Refuted)?,
+                Missed => position.clone(),
+            };
+            // A shortcut may have skipped this search, or a checkpoint dropped a part of it.
+            self.confirm(geometry, &start, aim, limits)?;
+            self.write_from(geometry, &start, aim, draft, limits)
+        };
+        match write() {
+            Ok(()) => Upshot::Settled(answer),
+            Err(Unproven::Halted) if has_trees => Upshot::Hard {
+                moves: Vec::from_iter(answer.witness()),
+                expected: Some(answer != Missed),
+            },
+            Err(Unproven::Halted | Unproven::TooLarge) => Upshot::Unwritten(answer),
+            Err(Unproven::Refuted) => {
+                // Only a false checkpoint leads here, so nothing of it is kept.
+                self.forget(&geometry.game);
+                let (moves, expected) = (Vec::new(), None);
+                Upshot::Hard { moves, expected }
+            }
+        }
     }
 
-    /// Follows a search that has run out of time to where it stopped. The errands on the way are hard,
-    /// since another job on one would only run out too, and those that it has answered are written.
+    /// Searches for the answer. At the root it looks for either side's win, short ones first, as the
+    /// solver does. If the side to move loses, the subproblem becomes whether that side holds.
+    fn answer<S: Lanes>(
+        &mut self,
+        geometry: &Geometry<S, C, L>,
+        subproblem: &mut Errand,
+        portfolio: &mut Portfolio,
+        limits: Limits,
+    ) -> Result<Answer, Halted> {
+        let board = &Board::new(geometry, &subproblem.position);
+        let main = Score::goal_of(subproblem.aim);
+        if !subproblem.is_root {
+            return Ok(self.pursue(board, Goals::only(main), portfolio, limits)?.1);
+        }
+        let best = Score::win_at(board.stone_count() + 1);
+        let (mut lower, mut upper) = (-best, if main.is_win() { best } else { Score::DRAW });
+        let slowest_win = Score::win_at(geometry.cell_count);
+        loop {
+            let bounds = Some((lower, upper));
+            match self.pursue(board, Goals { main, bounds }, portfolio, limits)? {
+                (goal, Reached(cell)) if goal >= main => return Ok(Reached(cell)),
+                (goal, Reached(_)) if goal > -slowest_win => lower = Score::DRAW,
+                (goal, Reached(_)) => lower = goal,
+                (goal, Missed) if goal > slowest_win => upper = goal.previous(),
+                (goal, Missed) => {
+                    if !goal.is_win() {
+                        subproblem.aim = Aim::Hold;
+                    }
+                    return Ok(Missed);
+                }
+            }
+            if lower >= main {
+                // No loss is left to rule out, so the answer is in the cache.
+                return self.reach(board, main, limits);
+            }
+        }
+    }
+
+    /// Reports a subproblem that is not settled, and follows its work down to where it stopped.
+    /// Those on the way are not settled either, and another job on one would only run out too.
     #[inline(never)]
     fn salvage<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
-        errand: Errand,
-        signs: Signs,
+        subproblem: Errand,
+        result: Upshot,
         draft: &Draft<C, L>,
         allowance: Allowance,
     ) -> Vec<(Errand, Upshot)> {
-        let (mut upshots, mut next, limits) =
-            (Vec::new(), Some((errand, signs)), allowance.writing);
-        while let Some((errand, Signs { best, outlook })) = next.take() {
-            let (position, goal) = (&errand.position, Score::goal_of(errand.aim));
-            let (board, mut moves) = (&Board::new(geometry, position), Vec::from_iter(best));
-            moves.extend(self.likeliest_moves(board, position, goal, limits));
-            if outlook.is_none() && errand.is_hopeful {
-                let guess = moves.first().and_then(|&guess| errand.after(guess));
-                next = guess.map(|guess| (guess, Signs::default()));
-            } else if outlook.is_none() {
-                let first = (goal.is_win() && geometry.techniques.breaker)
-                    .then(|| board.within(board.free.len()).one_sided().first_attack());
-                for (cell, child) in moves.iter().filter_map(|&m| Some((m, errand.after(m)?))) {
-                    let searching = limits.until(self.nodes + NODES_OF_A_RECALL);
-                    let briefly = Allowance {
-                        searching,
-                        ..allowance
-                    };
-                    match self.settle(geometry, &child, draft, briefly) {
-                        Ok(answer) => upshots.push((child, Upshot::Settled(answer))),
-                        Err(_) if limits.expired() => break,
-                        Err(signs) if first == Some(Some(cell)) => next = Some((child, signs)),
-                        Err(_) => {}
+        let (mut results, mut next) = (Vec::new(), Some((subproblem, result)));
+        while let Some((subproblem, mut result)) = next.take() {
+            match &mut result {
+                Upshot::Settled(_) => {}
+                Upshot::Unwritten(Reached(cell)) => {
+                    next =
+                        (subproblem.after(*cell)).map(|child| (child, Upshot::Unwritten(Missed)));
+                }
+                Upshot::Unwritten(Missed) => {
+                    results.extend(self.written_children(geometry, &subproblem, draft));
+                }
+                Upshot::Hard { moves, expected } => {
+                    let (position, goal) = (&subproblem.position, Score::goal_of(subproblem.aim));
+                    let board = &Board::new(geometry, position);
+                    moves.extend(self.likeliest_moves(board, position, goal, allowance.untimed));
+                    if expected.is_none() && subproblem.is_expected {
+                        let guess = moves.first().and_then(|&guess| subproblem.after(guess));
+                        let (moves, expected) = (Vec::new(), None);
+                        next = guess.map(|guess| (guess, Upshot::Hard { moves, expected }));
+                    } else if expected.is_none() {
+                        let first = (goal.is_win() && geometry.techniques.breaker)
+                            .then(|| board.within(board.free.len()).one_sided().first_attack());
+                        for &cell in &*moves {
+                            let Some(mut child) = subproblem.after(cell) else {
+                                continue;
+                            };
+                            let briefly = Allowance {
+                                searching: allowance.writing.until(self.nodes + NODES_OF_A_RECALL),
+                                ..allowance
+                            };
+                            match self.settle(geometry, &mut child, draft, briefly) {
+                                result @ Upshot::Settled(_) => results.push((child, result)),
+                                _ if allowance.writing.expired() => break,
+                                result if first == Some(Some(cell)) => next = Some((child, result)),
+                                _ => {}
+                            }
+                        }
                     }
                 }
             }
-            upshots.push((errand, Upshot::Hard { moves, outlook }));
+            results.push((subproblem, result));
         }
-        upshots
+        results
     }
 
-    /// Moves by what the searches have left in their caches. Some may come twice.
+    /// The children of a subproblem that fails, as far as the draft already has their steps.
+    fn written_children<S: Lanes>(
+        &self,
+        geometry: &Geometry<S, C, L>,
+        subproblem: &Errand,
+        draft: &Draft<C, L>,
+    ) -> Vec<(Errand, Upshot)> {
+        let written = |child: Errand| {
+            let board = Board::new(geometry, &child.position);
+            let cell = (self.caches.recall(&board, Score::goal_of(child.aim))?).witness()?;
+            let next = board.after(cell);
+            let (key, _) = geometry.least_image(next.mine, next.theirs);
+            (draft.has_step(child.aim, key)).then_some((child, Upshot::Settled(Reached(cell))))
+        };
+        (subproblem.position.moves())
+            .filter_map(|cell| written(subproblem.after(cell)?))
+            .collect()
+    }
+
+    /// Keeps the entries that took the most work, up to this many bytes of each cache.
+    fn cut_caches_to(&mut self, bytes: usize) {
+        fn cut<const A: usize, const B: usize, const V: usize>(
+            cache: &mut Cache<A, B, V>,
+            bytes: usize,
+        ) {
+            let mut smaller = Cache::new();
+            if cache.bytes() / cache.slot_bytes() > bytes / smaller.slot_bytes() {
+                smaller.grow_to(bytes, Growth::default());
+                (cache.entries()).for_each(|(key, entry, nodes)| smaller.put(&key, entry, nodes));
+                *cache = smaller;
+            }
+        }
+
+        let caches = &mut self.caches;
+        cut(&mut caches.negamax, bytes);
+        cut(&mut caches.attack, bytes);
+        cut(&mut caches.breaker, bytes);
+        cut(&mut caches.threats.notes, bytes);
+        cut(&mut caches.threats.wins, bytes);
+    }
+
+    /// The moves, ranked by what the searches have left in their caches. Some may come twice.
     fn likeliest_moves<S: Lanes>(
         &mut self,
         board: &Board<S, C, L>,
@@ -183,10 +309,6 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         limits: Limits,
     ) -> Vec<Cell> {
         let (geometry, mut moves) = (board.geometry, Vec::new());
-        let limits = Limits {
-            deadline: None,
-            ..limits
-        };
         if !goal.is_win() && geometry.techniques.breaker {
             let maker = board.within(board.free.len()).passed().one_sided();
             let rank = |worker: &mut Worker<S, C, L>| {
@@ -212,7 +334,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 .filter(|_| goal.is_win());
             let is_refuted = matches!(
                 self.caches.recall_negamax(&next, goal.denied()),
-                Some(Answer::Reached(_))
+                Some(Reached(_))
             );
             (is_refuted, pn.map_or(INFINITE, |(pn, _)| pn))
         });
@@ -229,7 +351,7 @@ mod tests {
     use crate::testing::game;
 
     #[test]
-    fn an_errand_that_runs_out_hands_on_where_it_stopped_and_what_it_has_answered() {
+    fn a_search_that_runs_out_hands_on_where_it_stopped_and_what_it_has_answered() {
         let (game, monitor) = (game("8x7", 5, ""), Monitor::default());
         let (root, limits) = (
             Position::empty(&game, Side::X),
@@ -241,23 +363,27 @@ mod tests {
         };
         let mut search = search_of(&game, resources);
         search.expect_proof();
-        let errand = Errand {
+        let subproblem = Errand {
             position: root.clone(),
             aim: Aim::Win,
-            is_hopeful: false,
+            is_expected: false,
+            is_root: true,
         };
         let allowance = Allowance {
             searching: limits.until(100_000),
             writing: limits,
+            writing_trees: limits,
+            untimed: limits,
             proof_bytes: 64 << 20,
+            checkpoint_bytes: None,
         };
-        let (upshots, proof) =
-            search.run_errands(vec![errand], Proof::new(root, Outcome::Draw), allowance);
+        let (results, proof) =
+            search.run_errands(vec![subproblem], Proof::new(root, Outcome::Draw), allowance);
 
         let (mut depths, mut answered) = (Vec::new(), 0);
-        for (Errand { position, aim, .. }, upshot) in upshots {
-            match upshot {
-                Upshot::Hard { .. } => depths.push(position.stone_count()),
+        for (Errand { position, aim, .. }, result) in results {
+            match result {
+                Upshot::Hard { .. } | Upshot::Unwritten(_) => depths.push(position.stone_count()),
                 Upshot::Settled(answer) => {
                     let after = position.after(answer.witness().unwrap()).unwrap();
                     assert_eq!(proof.aim_after(&after), Some(aim));
