@@ -22,13 +22,25 @@
 //! | count positions and games | [`Stats`] |
 //! | watch or stop long work | [`Monitor`], [`Budget`] |
 //!
-//! The default features `cli` and `web` build the `linesum` program. A library user can turn them off.
+//! With no features the library solves, plays, reviews and counts, and needs no C compiler.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `system` | huge pages, and limits that fit the machine |
+//! | `files` | `system`, saved tables, books, proofs and checkpoints, and jobs |
+//! | `built-in` | `files`, and what is known of Connect Four, Qubic and gomoku |
+//! | `paste` | boards as people paste them |
+//! | `cli`, `web` (the default) | all of those, and the `linesum` program |
+
+// Some of the core serves only the features. The full build finds what is really unused.
+#![cfg_attr(not(all(feature = "built-in", feature = "paste")), allow(dead_code))]
 
 pub mod api;
 mod audit;
+#[cfg(feature = "files")]
 mod container;
-mod estimate;
 mod game;
+#[cfg(feature = "files")]
 mod jobs;
 mod json;
 mod limits;
@@ -36,30 +48,40 @@ mod notation;
 mod oracle;
 mod params;
 mod play;
+#[cfg(feature = "files")]
 mod proof;
 mod search;
 mod solver;
 mod stats;
+mod sweep;
+#[cfg(feature = "files")]
 mod table;
 #[cfg(any(test, feature = "tools"))]
 pub mod tools;
 mod value;
 
-pub use audit::*;
-pub use container::*;
+pub use audit::{Audit, AuditError, AuditPlan, Coverage, Loss, Mistake, Sample};
 pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
-pub use jobs::*;
-pub use notation::*;
+pub use notation::{
+    Caption, CountFrom, NamedMove, Names, NotationError, Note, Reading, Remedy, Request, RowsFrom,
+    Setup,
+};
 pub use play::{
-    Grade, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, Swing, UnknownLevel,
+    Grade, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, Swing,
+    UnknownLevel,
 };
 pub use solver::{
-    BookPlan, Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Source,
-    Value,
+    Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Source, Value,
 };
-
 pub use stats::{ByOutcome, GameCount, PlyStats, PositionCounts, Stats};
-pub use table::*;
+pub use sweep::{Budget, BudgetError, Estimate, MemoryTable};
+#[cfg(feature = "files")]
+pub use {
+    container::{FileError, Output, write_atomically},
+    jobs::{JobPlan, Jobs, JobsError, JobsStatus},
+    solver::BookPlan,
+    table::{Export, ExportFormat, Table, TableError, TableInfo, TableKind},
+};
 
 #[cfg(any(test, feature = "tools"))]
 #[cfg_attr(not(test), allow(dead_code))]

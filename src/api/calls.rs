@@ -9,7 +9,7 @@ use crate::notation::{NamedMove, Names, RowsFrom, Setup};
 use crate::play::{Level, Opponent, Record, Review};
 use crate::solver::{Solution, SolveError, Solver, Value};
 use crate::stats::Stats;
-use crate::table::Budget;
+use crate::sweep::Budget;
 
 /// Solves a position, as `solve --json` does. It reads `all_moves`, `distance` and `time_limit`.
 pub fn solve(body: &Body, solver: &mut Solver) -> Result<impl Serialize + use<>, Error> {

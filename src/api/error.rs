@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use crate::notation::{NotationError, Remedy};
 use crate::solver::SolveError;
-use crate::table::BudgetError;
+use crate::sweep::BudgetError;
 
 /// Why a request has no answer. It serializes as `{"error": reason}`, with the keys of [`Needs`].
 #[derive(Debug, thiserror::Error)]

@@ -65,7 +65,7 @@ impl Destination {
             ..Destination::check(output.path())?
         };
         destination.expect_replaceable()?;
-        temporary::remove_abandoned(destination.folder());
+        temporary::clear(destination.folder(), temporary::ABANDONED_AFTER);
         Ok(destination)
     }
 

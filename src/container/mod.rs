@@ -1,5 +1,5 @@
 //! The file that holds a table, a proof or a checkpoint: numbered blocks, each compressed and
-//! checksummed on its own. It knows nothing of what the blocks mean. `docs/tables.md` gives the bytes.
+//! checksummed on its own. It knows nothing of what the blocks mean. `docs/reference/formats.md` gives the bytes.
 
 mod codec;
 mod destination;
@@ -8,7 +8,7 @@ mod layout;
 mod lock;
 mod output;
 mod reader;
-mod temporary;
+pub(crate) mod temporary;
 mod writer;
 
 pub(crate) use codec::{decode, encode};
@@ -35,7 +35,7 @@ pub(crate) enum Kind {
     /// What one job has found.
     Part = 6,
     /// An opening strategy: the hardest moves of a proof.
-    Top = 7,
+    Opening = 7,
 }
 
 impl Kind {
@@ -47,7 +47,7 @@ impl Kind {
             Kind::Book,
             Kind::UnfinishedBook,
             Kind::Part,
-            Kind::Top,
+            Kind::Opening,
         ]
         .into_iter();
         kinds.find(|&kind| kind as u16 == tag)
@@ -57,7 +57,7 @@ impl Kind {
     fn newest_version(self) -> u16 {
         match self {
             Kind::Proof | Kind::Checkpoint => 2,
-            Kind::Table | Kind::Book | Kind::UnfinishedBook | Kind::Part | Kind::Top => 1,
+            Kind::Table | Kind::Book | Kind::UnfinishedBook | Kind::Part | Kind::Opening => 1,
         }
     }
 
@@ -69,7 +69,7 @@ impl Kind {
             Kind::Book => "book",
             Kind::UnfinishedBook => "book's checkpoint",
             Kind::Part => "job's part",
-            Kind::Top => "strategy for the opening",
+            Kind::Opening => "strategy for the opening",
         }
     }
 }

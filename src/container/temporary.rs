@@ -1,5 +1,7 @@
-//! The hidden file that is written first, and then renamed. A killed process leaves it behind.
+//! The hidden file that is written first, and then renamed. A writer locks its own, and a killed one
+//! leaves it behind.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -9,34 +11,39 @@ use tempfile::NamedTempFile;
 
 const PREFIX: &str = ".linesum-";
 const SUFFIX: &str = ".tmp";
-/// A lock may not be visible from another machine, so a file must also be this old to be removed.
-const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
+/// Some file systems hide a lock from other machines. No live writer's file gets this old.
+pub const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
 
-/// A new file in `folder`, locked for as long as it is open.
-pub(super) fn create(folder: &Path) -> io::Result<NamedTempFile> {
+pub fn create(folder: &Path) -> io::Result<NamedTempFile> {
     // Made by hand for the usual permissions: a temporary file's own are private.
     let file = tempfile::Builder::new()
         .prefix(PREFIX)
         .suffix(SUFFIX)
         .make_in(folder, |path| File::create_new(path))?;
-    // Where locks do not work, nothing is taken for abandoned either.
+    // Where locks do not work, nothing is removed either.
     _ = file.as_file().try_lock();
     Ok(file)
 }
 
-/// Removes the temporary files in `folder` that nobody is writing. A failure costs only disk space.
-pub(super) fn remove_abandoned(folder: &Path) {
+/// Whether this names a temporary file, or the lock beside one that is used as a checkpoint.
+pub fn is_temporary(name: &OsStr) -> bool {
+    let name = name.to_str().unwrap_or_default();
+    let locked = (name.strip_prefix('.')).and_then(|name| name.strip_suffix(".lock"));
+    let name = locked.unwrap_or(name);
+    name.starts_with(PREFIX) && name.ends_with(SUFFIX)
+}
+
+/// Removes those in `folder` that are not locked and are at least this old. A failure costs only space.
+pub fn clear(folder: &Path, least_age: Duration) {
+    let is_abandoned = |path: &Path| {
+        let metadata = fs::symlink_metadata(path).ok()?;
+        let age = metadata.modified().ok()?.elapsed().unwrap_or_default();
+        let is_free = metadata.is_file() && File::open(path).ok()?.try_lock_shared().is_ok();
+        Some(is_free && age >= least_age)
+    };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_temporary = (entry.file_name().to_str())
-            .is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
-        if is_temporary && is_abandoned(&entry.path()).unwrap_or(false) {
+        if is_temporary(&entry.file_name()) && is_abandoned(&entry.path()) == Some(true) {
             _ = fs::remove_file(entry.path());
         }
     }
-}
-
-fn is_abandoned(path: &Path) -> io::Result<bool> {
-    let metadata = fs::symlink_metadata(path)?;
-    let age = metadata.modified()?.elapsed().unwrap_or_default();
-    Ok(metadata.is_file() && age > ABANDONED_AFTER && File::open(path)?.try_lock_shared().is_ok())
 }

@@ -5,12 +5,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::params::MOST_BOOK_JOBS;
 use super::report::{Job, Key, Reports, Subproblem};
 use crate::game::Game;
+use crate::params::jobs::MOST_BOOK_JOBS;
 use crate::solver::BookPlan;
+use crate::sweep::{Budget, BudgetError};
 use crate::table::book::{Book, successors};
-use crate::table::{Budget, BudgetError};
 
 pub(super) struct Progress {
     book: Book,

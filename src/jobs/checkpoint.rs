@@ -9,8 +9,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::folder::{Folder, is_damage, unreadable, unwritable};
-use super::temporary;
-use crate::container::FileError;
+use crate::container::{FileError, temporary};
 use crate::limits::{Limits, Monitor};
 use crate::search::{Checkpoint, Search};
 

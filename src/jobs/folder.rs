@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::report::{Job, Report, Reports};
-use super::{JobPlan, JobsError, temporary};
-use crate::container::{FileError, Kind, Reader, write_atomically};
+use super::{JobPlan, JobsError};
+use crate::container::{FileError, Kind, Reader, temporary, write_atomically};
 use crate::solver::SolveError;
 
 const FORMAT: &str = "linesum-jobs";

@@ -13,8 +13,9 @@ use crate::container::{Destination, FileError, Kind, Output};
 use crate::game::{Cell, Outcome, Position};
 use crate::proof::{Aim, Proof, Situation, Step};
 use crate::solver::first_contradicted;
+use crate::sweep::{Budget, BudgetError, Usage};
 use crate::table::book::least_image;
-use crate::table::{Budget, BudgetError, Table, TableError, Usage};
+use crate::table::{Table, TableError};
 
 /// Reading a block reserves many times its length, and the longest honest one fits in this.
 const MEMORY_FOR_ANY_BLOCK: usize = 512 << 20;

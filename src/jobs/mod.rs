@@ -2,18 +2,16 @@
 //!
 //! The folder holds the plan, the jobs and what each has reported. What is left to do is worked out
 //! from the reports each time. So no process waits for another, and a report that is lost only opens
-//! its job again. `docs/jobs.md` has the layout.
+//! its job again. `docs/reference/formats.md` has the layout.
 
 mod book;
 mod checkpoint;
 mod folder;
 mod merge;
-mod params;
 mod progress;
 mod report;
 mod round;
 mod status;
-mod temporary;
 mod timer;
 mod tree;
 mod work;
@@ -24,9 +22,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::container::FileError;
+use crate::container::temporary;
 use crate::game::{Game, Position, Side};
 use crate::solver::SolveError;
-use crate::table::{Budget, BudgetError, TableError};
+use crate::sweep::{Budget, BudgetError};
+use crate::table::TableError;
 use folder::Folder;
 use report::{Job, Reports};
 pub use status::JobsStatus;

@@ -5,9 +5,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::folder::{read_json, write_json};
-use super::params::MOST_USEFUL_STARTS;
 use super::{Jobs, JobsError};
 use crate::container::FileError;
+use crate::params::jobs::MOST_USEFUL_STARTS;
 
 #[derive(Serialize, Deserialize)]
 struct LastRound {

@@ -12,12 +12,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::JobPlan;
-use super::params::{
+use super::report::{Job, Reports, Subproblem};
+use super::tree::{Id, Node, State, Tree};
+use crate::params::jobs::{
     GROWTH_OF_GROUPS, GUESSES, NODES_WORTH_RESUMING, ROOT_JOBS_PER_OTHER_JOB,
     TIME_WORTH_MORE_WORKERS,
 };
-use super::report::{Job, Reports, Subproblem};
-use super::tree::{Id, Node, State, Tree};
 use crate::proof::Aim;
 
 /// The jobs of the next round. The smallest come first, since they have the hardest subproblems.

@@ -10,7 +10,7 @@ use super::book::Progress;
 use super::tree::Tree;
 use super::{Jobs, JobsError, round};
 use crate::game::{Outcome, Position};
-use crate::table::Budget;
+use crate::sweep::Budget;
 use crate::value::Value;
 
 /// How far a folder of jobs has come.

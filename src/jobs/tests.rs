@@ -8,7 +8,7 @@ use super::report::{Finding, Report};
 use super::*;
 use crate::container::{Destination, Kind};
 use crate::game::Outcome;
-use crate::proof::{Proof, Step};
+use crate::proof::{Aim, Proof, Step};
 use crate::testing::{Minimax, game, quiet_position, random_game};
 use crate::{Level, Monitor, Opponent, Record, Solver, Table};
 
@@ -103,7 +103,7 @@ fn lost_and_damaged_parts_cost_only_their_jobs_and_the_merged_proof_can_be_playe
         table.verify(&budget()).unwrap();
         assert_eq!(table.info().unwrap().value.result(), Some(outcome));
 
-        let proof = table.proof_of(plan.game()).unwrap().unwrap();
+        let proof = table.proof().unwrap();
         for (us, aim) in proof.duties().into_iter().cycle().take(20) {
             let mut record = Record::new(plan.position.clone());
             while record.position().outcome().is_none() {
@@ -202,7 +202,7 @@ fn a_merged_proof_whose_top_names_the_wrong_parts_fails_to_verify() {
     );
     finish(&jobs, |_| {});
     let table = jobs.merge(&path, 0, &budget()).unwrap();
-    let honest = table.proof_of(jobs.plan.game()).unwrap().unwrap();
+    let honest = table.proof().unwrap();
     for shift in [0, 1, 1_000_000] {
         let mut top = honest.clone();
         for step in top.steps.values_mut() {
@@ -281,7 +281,9 @@ fn a_books_part_may_not_give_a_losing_move_or_a_second_value() {
     });
     let merged = jobs.merge(folder.path().join("book"), usize::MAX, &budget());
     assert!(matches!(merged, Err(JobsError::FalsePart { path, .. }) if path == parts[0]));
-    forge(&jobs, &parts[1], |_, report| report.findings[0].0.1 = true);
+    forge(&jobs, &parts[1], |_, report| {
+        report.findings[0].0.aim = Aim::Win
+    });
     assert_eq!(jobs.next(&budget()).unwrap().len(), 2);
 }
 

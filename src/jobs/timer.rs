@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::params::MOST_SLOWDOWN;
 use crate::limits::Monitor;
+use crate::params::jobs::MOST_SLOWDOWN;
 use crate::solver::SolveError;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);

@@ -3,21 +3,22 @@
 use std::time::{Duration, Instant};
 
 use super::folder::{is_damage, open_part};
-use super::params::{
-    CHECKPOINT_BYTES_PER_SECOND, LEAST_CHECKPOINT_BYTES, STARTS_AT_FULL_TIME,
-    TREE_TIME_PER_ROOT_JOB,
-};
 use super::report::{Finding, Job, Key, Report, Subproblem};
 use super::timer::with_timers;
 use super::{Jobs, JobsError};
 use crate::container::{Destination, Kind};
 use crate::game::{Cell, Outcome};
 use crate::limits::{Limit, Limits, Monitor};
+use crate::params::jobs::{
+    CHECKPOINT_BYTES_PER_SECOND, LEAST_CHECKPOINT_BYTES, STARTS_AT_FULL_TIME,
+    TREE_TIME_PER_ROOT_JOB,
+};
 use crate::proof::Proof;
-use crate::search::{self, Allowance, Answer, Resources, Upshot, search_of};
+use crate::search::{self, Allowance, Answer, Resources, Settlement, search_of};
 use crate::solver::{SolveError, Survey};
+use crate::sweep::{Budget, BudgetError};
+use crate::table::TableError;
 use crate::table::book::{least_image, position_with};
-use crate::table::{Budget, BudgetError, TableError};
 
 type Findings = Vec<(Key, Finding)>;
 
@@ -81,7 +82,7 @@ impl Jobs {
     ) -> Result<(Findings, u64), SolveError> {
         let (game, memory) = (self.plan.game(), self.plan.memory / 2);
         let read = |subproblem: &Subproblem| {
-            Some(search::Errand {
+            Some(search::Subproblem {
                 position: position_with(game, &subproblem.stones)?,
                 aim: subproblem.aim,
                 is_expected: subproblem.is_expected,
@@ -121,7 +122,7 @@ impl Jobs {
                 proof_bytes: memory,
                 checkpoint_bytes: job.root_job.map(|_| checkpoint_bytes),
             };
-            Ok(search.run_errands(subproblems, proof.clone(), allowance))
+            Ok(search.settle_all(subproblems, proof.clone(), allowance))
         })?;
         if self.leaves_checkpoint(job, &results) {
             self.folder.save_checkpoint(&mut *search)?;
@@ -130,13 +131,13 @@ impl Jobs {
     }
 
     /// Whether later jobs will go on from this one's search. Those of an expected draw do not.
-    fn leaves_checkpoint(&self, job: &Job, results: &[(search::Errand, Upshot)]) -> bool {
+    fn leaves_checkpoint(&self, job: &Job, results: &[(search::Subproblem, Settlement)]) -> bool {
         let is_resumed = job.root_job > Some(0) || !self.plan.has_ordinary_rules();
-        let is_wanted = |(subproblem, result): &(search::Errand, Upshot)| match result {
+        let is_wanted = |(subproblem, result): &(search::Subproblem, Settlement)| match result {
             _ if !subproblem.is_root => false,
-            Upshot::Settled(_) => false,
-            Upshot::Unwritten(_) => true,
-            Upshot::Hard { expected, .. } => is_resumed || expected.is_some(),
+            Settlement::Settled(_) => false,
+            Settlement::Unwritten(_) => true,
+            Settlement::Hard { expected, .. } => is_resumed || expected.is_some(),
         };
         results.iter().any(is_wanted)
     }
@@ -186,14 +187,14 @@ fn duration(seconds: f64) -> Duration {
 }
 
 /// A search's result as it is stored: for the position's least image.
-fn finding((subproblem, result): (search::Errand, Upshot)) -> (Key, Finding) {
+fn finding((subproblem, result): (search::Subproblem, Settlement)) -> (Key, Finding) {
     let ((stones, map), aim) = (least_image(&subproblem.position), subproblem.aim);
     let image = |cell: Cell| map.apply(cell).number();
     let finding = match result {
-        Upshot::Settled(Answer::Reached(cell)) => Finding::Reached(image(cell)),
-        Upshot::Settled(Answer::Missed) => Finding::Missed,
-        Upshot::Unwritten(answer) => Finding::Unwritten(answer.witness().map(image)),
-        Upshot::Hard { moves, expected } => Finding::Hard {
+        Settlement::Settled(Answer::Reached(cell)) => Finding::Reached(image(cell)),
+        Settlement::Settled(Answer::Missed) => Finding::Missed,
+        Settlement::Unwritten(answer) => Finding::Unwritten(answer.witness().map(image)),
+        Settlement::Hard { moves, expected } => Finding::Hard {
             moves: moves.into_iter().map(image).collect(),
             expected,
         },

@@ -1,7 +1,10 @@
 //! What long work may use and what ends it early: one monitor, one deadline and one kind of thread
 //! pool, for searches and tables alike.
 
+#[cfg(feature = "files")]
 mod block_cache;
+#[cfg_attr(not(feature = "system"), path = "unknown_machine.rs")]
+mod machine;
 mod pool;
 pub(crate) mod system;
 
@@ -9,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "files")]
 pub(crate) use block_cache::BlockCache;
 pub(crate) use pool::Pool;
 

@@ -6,7 +6,8 @@
 use std::num::NonZero;
 use std::sync::OnceLock;
 
-use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+pub use super::machine::has_stack_room;
+use super::machine::{address_space, grants, installed_memory};
 
 pub const MAX_THREADS: usize = 1024;
 /// The memory that work may take unless told otherwise, where the system has plenty.
@@ -36,29 +37,6 @@ fn memory_within(installed: Option<u64>) -> usize {
     })
 }
 
-/// The machine's memory, or the limit of the process's control group if that is less.
-fn installed_memory() -> Option<u64> {
-    let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let nothing = ProcessRefreshKind::nothing().without_tasks();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, nothing);
-    let group = system.process(id).and_then(Process::cgroup_limits);
-    let sizes = group.map(|limits| limits.total_memory).into_iter();
-    (sizes
-        .chain([system.total_memory()])
-        .filter(|&bytes| bytes > 0))
-    .min()
-}
-
-/// The cap on the process's address space, if it has one.
-fn address_space() -> Option<usize> {
-    #[cfg(all(unix, not(target_os = "openbsd")))]
-    return (rustix::process::getrlimit(rustix::process::Resource::As).current)
-        .and_then(|bytes| bytes.try_into().ok());
-    #[cfg(not(all(unix, not(target_os = "openbsd"))))]
-    return None;
-}
-
 /// The threads and memory that work can have, of those that it wants. Zero threads means one for
 /// each core.
 pub fn grant(threads: usize, stack_bytes: usize, memory: usize) -> (usize, usize) {
@@ -72,10 +50,9 @@ pub fn grant(threads: usize, stack_bytes: usize, memory: usize) -> (usize, usize
     (threads, memory.min(left.max(space / 8)))
 }
 
-/// Whether this much memory can be had with some left over. Asking without touching it costs
-/// next to nothing.
+/// Whether this much memory can be had with some left over.
 pub fn can_allocate(bytes: usize) -> bool {
-    memmap2::MmapMut::map_anon(bytes.saturating_add(HEADROOM_BYTES)).is_ok()
+    grants(bytes.saturating_add(HEADROOM_BYTES))
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ mod move_list;
 mod moves;
 mod names;
 mod note;
+#[cfg_attr(not(feature = "paste"), path = "without_paste.rs")]
 mod paste;
 mod reading;
 mod records;

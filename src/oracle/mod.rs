@@ -1,7 +1,10 @@
 //! What is known without a search: a saved table, book or proof, and what is built in.
 
+#[cfg(feature = "built-in")]
 mod built_in;
+#[cfg(feature = "built-in")]
 pub mod opening;
+#[cfg(feature = "files")]
 mod saved;
 
 use std::sync::Arc;
@@ -10,8 +13,13 @@ use serde::Serialize;
 
 use crate::game::{Cell, Game, Outcome, Position};
 use crate::search::Fact;
-pub(crate) use crate::table::TableError as Error;
 use crate::value::Value;
+
+/// Why a look-up failed. Only a file's can.
+#[cfg(feature = "files")]
+pub(crate) type Error = crate::table::TableError;
+#[cfg(not(feature = "files"))]
+pub(crate) type Error = std::convert::Infallible;
 
 /// Where an answer comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -43,6 +51,11 @@ pub(crate) trait Oracle: Send + Sync {
         Source::Book
     }
 
+    /// Refuses any game but its own. Only a caller's file can be for another.
+    fn expect_game(&self, _game: &Game) -> Result<(), Error> {
+        Ok(())
+    }
+
     fn look_up(&self, position: &Position, moves: &mut Ordering) -> Result<Option<Entry>, Error>;
 
     /// Whether a look-up takes so long that it is left out once time is up.
@@ -72,7 +85,13 @@ pub(crate) struct Oracles {
 impl Oracles {
     /// The built-in oracle of a game, if it has one, and how much of `memory` it takes.
     pub fn built_in(game: &Game, memory: usize) -> (Option<Arc<dyn Oracle>>, usize) {
-        built_in::of(game, memory).map_or((None, 0), |(oracle, bytes)| (Some(oracle), bytes))
+        cfg_select! {
+            feature = "built-in" => built_in::of(game, memory).map_or((None, 0), |(oracle, bytes)| (Some(oracle), bytes)),
+            _ => {
+                _ = (game, memory);
+                (None, 0)
+            }
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &dyn Oracle> {

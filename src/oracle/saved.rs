@@ -1,7 +1,7 @@
 //! Tables, books and proofs as oracles.
 
 use super::{Entry, Error, Oracle, Ordering, Source};
-use crate::game::Position;
+use crate::game::{Game, Position};
 use crate::proof::{Aim, Proof};
 use crate::search::Fact;
 use crate::table::Table;
@@ -66,6 +66,10 @@ impl Table {
 impl Oracle for Table {
     fn source(&self) -> Source {
         self.book().map_or(Source::Table, |_| Source::Book)
+    }
+
+    fn expect_game(&self, game: &Game) -> Result<(), Error> {
+        Ok(self.file().expect_game(game)?)
     }
 
     fn look_up(&self, position: &Position, moves: &mut Ordering) -> Result<Option<Entry>, Error> {

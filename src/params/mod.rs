@@ -7,6 +7,10 @@
 #[macro_use]
 mod tunable;
 
+#[cfg(feature = "files")]
+pub mod jobs;
+pub mod play;
+
 #[cfg(feature = "tools")]
 pub use tunable::Param;
 

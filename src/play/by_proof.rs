@@ -1,7 +1,5 @@
 //! Moves that a saved proof gives without a search.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 
 use super::Record;
@@ -9,11 +7,9 @@ use super::clock::Clock;
 use super::lookahead::{Sight, keep_likeliest};
 use crate::game::{Cell, Outcome, Position};
 use crate::oracle::{Entry, Oracles};
+use crate::params::play::LOOK_FOR_BETTER;
 use crate::solver::{Distance, MoveValue, SolveError, Solver};
 use crate::value::Value;
-
-/// How long to look for a win where the proof promises only a draw. Nobody notices this long a wait.
-const LOOK_FOR_BETTER: Duration = Duration::from_millis(40);
 
 /// What the oracles show of a game's last move, and of the moves that they advise in its place.
 pub(super) fn proven_moves(
@@ -76,6 +72,7 @@ pub(super) fn moves_by_proof(
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
+    use std::time::Duration;
 
     use super::*;
     use crate::testing::game;

@@ -22,7 +22,7 @@ pub(super) fn best_by_threats(
     block: Option<Cell>,
     clock: Clock,
 ) -> Result<Option<MoveValue>, SolveError> {
-    let (search, limits) = solver.lend(position.game(), clock.left())?;
+    let (search, limits) = solver.lend(position.game(), Some(clock.left()))?;
     let mut moves = search.plausible_moves(position, limits);
     if moves.is_empty() {
         return Ok(None);
@@ -37,7 +37,7 @@ pub(super) fn best_by_threats(
         return Ok(Some(MoveValue { cell, value }));
     }
 
-    let (search, limits) = solver.lend(position.game(), clock.share(SCOUTING).left())?;
+    let (search, limits) = solver.lend(position.game(), Some(clock.share(SCOUTING).left()))?;
     let visited = search.mcts_moves(position, limits);
     moves.sort_by_key(|cell| (visited.iter().position(|m| m == cell)).unwrap_or(usize::MAX));
 

@@ -5,13 +5,8 @@ use std::time::Duration;
 use super::clock::Clock;
 use crate::game::{Cell, Game, Position};
 use crate::limits::Halted;
+use crate::params::play::{SPARE_TURN, SPARE_WORK};
 use crate::solver::{Limit, Question, Solution, SolveError, Solver};
-
-/// The least effort for what is optional, in nodes times the game's lines, since a node's time
-/// grows with them. Counting work, not time, gives a small game its whole answer on any machine.
-const SPARE_WORK: u64 = 25_000_000;
-/// The longest turn during that effort, since the nodes are counted between turns.
-const SPARE_TURN: Duration = Duration::from_millis(100);
 
 pub(super) struct Effort<'a> {
     pub solver: &'a mut Solver,
@@ -60,7 +55,11 @@ impl<'a> Effort<'a> {
     }
 
     /// See [`Solver::outlast`].
-    pub fn outlast(&mut self, position: &Position, plies: usize) -> Result<Result<Option<Cell>, Halted>, SolveError> {
+    pub fn outlast(
+        &mut self,
+        position: &Position,
+        plies: usize,
+    ) -> Result<Result<Option<Cell>, Halted>, SolveError> {
         match self.is_spent() {
             true => Ok(Err(Halted)),
             false => self.solver.outlast(position, plies, self.turn.left()),

@@ -10,17 +10,11 @@ use super::Level;
 use super::clock::Clock;
 use super::weights::WeighedBoard;
 use crate::game::{Cell, Position};
+use crate::params::play::{MAX_WORK, ROOT_WIDTH, WIDTH, WORK_PER_MILLISECOND};
 
 /// A win, far above any estimate. Each ply on the way to it costs `PLY`, which is too.
 const WIN: i64 = 1 << 56;
 const PLY: i64 = 1 << 40;
-/// How many of the most appealing moves are tried: first, and further down.
-const ROOT_WIDTH: usize = 24;
-const WIDTH: usize = 10;
-/// Lines and cells looked at, for each millisecond of the clock and at most. Counting work, rather
-/// than time alone, lets a seed repeat a game.
-const WORK_PER_MILLISECOND: u128 = 50_000;
-const MAX_WORK: u128 = 400_000_000;
 
 /// A level's search depth and noise.
 #[derive(Clone, Copy)]

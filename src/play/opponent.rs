@@ -16,13 +16,8 @@ use super::threats::forced_block;
 use super::traps::keep_trickiest;
 use super::{Level, Reason, Record};
 use crate::game::{Cell, Outcome, Position, Side};
+use crate::params::play::{EXPLANATION, FORCED_MOVE, JUDGEMENT, TRAPS};
 use crate::solver::{Monitor, MoveValue, SolveError, Solver, Value};
-
-// Shares of the thinking time, in percent.
-const TRAPS: u32 = 10;
-const JUDGEMENT: u32 = 25;
-const FORCED_MOVE: u32 = 40;
-const EXPLANATION: u32 = 15;
 
 /// A move that an [`Opponent`] chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -217,7 +217,9 @@ impl Reason {
             (ReasonKind::Block, _) => format!("blocks {all}"),
             _ if self.is_self_inflicted => format!("completes {all}, which loses"),
             _ if self.result == Some(Outcome::Win(us)) => "wins by a deeper plan".into(),
-            (_, Some(answer)) if self.was_lost => format!("hastens the loss: {them} answers {}", name(answer)),
+            (_, Some(answer)) if self.was_lost => {
+                format!("hastens the loss: {them} answers {}", name(answer))
+            }
             _ if self.was_lost => "hastens the loss".into(),
             (_, Some(answer)) if self.result == Some(Outcome::Win(them)) => {
                 format!("loses to a deeper plan: {them} answers {}", name(answer))

@@ -121,7 +121,10 @@ fn every_blunder_has_the_first_reason_that_applies_and_a_true_refutation() {
         for (played, before) in review.moves.iter().zip(record.positions()) {
             let is_lost = played.before.result() == Some(Outcome::Win(!played.side));
             let hastens_loss = is_lost && played.grade == Grade::Inexact;
-            assert_eq!(played.reason.is_some(), played.grade == Grade::Blunder || hastens_loss);
+            assert_eq!(
+                played.reason.is_some(),
+                played.grade == Grade::Blunder || hastens_loss
+            );
             assert_eq!(played.keeps_result, played.grade != Grade::Blunder);
             if let Some(reason) = &played.reason {
                 check_mistake(&mut minimax, before, played.cell, reason);

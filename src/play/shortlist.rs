@@ -2,15 +2,9 @@
 
 use super::clock::Clock;
 use crate::game::{Cell, Outcome, Position};
+use crate::params::play::{DISTANCE, EQUALS, REFUTATIONS, RESULT};
 use crate::solver::{Distance, Limit, MoveValue, Solution, SolveError, Solver, Value};
 use crate::value::Score;
-
-// Shares of the thinking time, in percent. The first two are spent in full only on a position that
-// stays unsolved; the others are small, so that a proven answer comes promptly.
-const RESULT: u32 = 25;
-const REFUTATIONS: u32 = 45;
-const DISTANCE: u32 = 15;
-const EQUALS: u32 = 8;
 
 pub(super) struct Shortlist {
     /// In reading order, and never empty. None of them is proven worse than any legal move.

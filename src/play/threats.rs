@@ -7,11 +7,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use crate::game::{Cell, CellSet, Outcome, Position, Side};
-
-/// The lines that one search for a forcing sequence may look at: some milliseconds' worth.
-const MAX_WORK: usize = 8_000_000;
-/// What copying a position costs beside its lines, in the same unit.
-const POSITION_WORK: usize = 200;
+use crate::params::play::{FORCING_WORK, POSITION_WORK};
 
 /// A line that one legal move would complete, and so win the game.
 #[derive(Clone, Copy)]
@@ -54,7 +50,7 @@ pub(super) fn forcing_win(position: &Position) -> Option<Vec<Cell>> {
     }
     let mut queue = VecDeque::from([(position.clone(), Vec::new())]);
     let (mut seen, mut work) = (FxHashSet::default(), 0);
-    while let Some((position, played)) = queue.pop_front().filter(|_| work < MAX_WORK) {
+    while let Some((position, played)) = queue.pop_front().filter(|_| work < FORCING_WORK) {
         // Under gravity a block can itself open the winning cell. A fork is plainer to see.
         let mut on_top = None;
         for cell in threatening_moves(&position).cells() {

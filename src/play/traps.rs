@@ -7,11 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::clock::Clock;
 use crate::game::{Cell, CellSet, Outcome, Position, Side};
+use crate::params::play::MAX_MOVES_VALUED;
 use crate::solver::{Distance, SolveError, Solver};
 
-/// The most moves to have valued for one choice. Counting work, rather than time alone, lets a
-/// seed repeat a game on another machine.
-const MAX_MOVES_VALUED: usize = 8_000;
 /// Chances closer than this differ by rounding only.
 const TOLERANCE: f64 = 1e-9;
 

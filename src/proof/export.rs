@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::strategy::{Aim, Cover, Proof, Situation, Step, Token, Tree};
+use super::check::strategy::{Aim, Cover, Proof, Situation, Step, Token, Tree};
 use crate::game::{Cell, CellSet};
 
 impl Proof {

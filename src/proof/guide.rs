@@ -4,10 +4,10 @@
 //! with a memory. So the guide replays the game from a position that the proof holds, and tracks
 //! which real cell each of the proof's cells stands for.
 
-use super::check::{Answer, answer, wins_by_force};
-use super::check_follow_up::follow_up;
-use super::check_shield::{cells_used, set_of, shield_answer, weight_through};
-use super::strategy::{Aim, Cover, Proof, Shield, Step, Tree};
+use super::check::follow_up::follow_up;
+use super::check::shield::{cells_used, set_of, shield_answer, weight_through};
+use super::check::step::{Answer, answer, wins_by_force};
+use super::check::strategy::{Aim, Cover, Proof, Shield, Step, Tree};
 use crate::game::{Cell, CellSet, Outcome, Position, Symmetry};
 use crate::value::Value;
 

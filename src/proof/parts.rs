@@ -1,6 +1,6 @@
 //! The parts of a proof that is too large to hold at once.
 //!
-//! Only the top of such a proof is read with the file. Some of its steps say no more than which part
+//! Only the root part of such a proof is read with the file. Some of its steps say no more than which part
 //! has their position. A part is a proof of its own, without a claim, that refers to no other.
 
 use std::ops::Range;

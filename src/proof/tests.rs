@@ -31,7 +31,7 @@ fn proof_of(board: &str, k: usize, rules: &str) -> Proof {
     )
 }
 
-fn flaw(proof: &Proof) -> Option<verify::Flaw> {
+fn flaw(proof: &Proof) -> Option<check::verify::Flaw> {
     proof.find_flaw(|| Ok::<(), ()>(())).unwrap()
 }
 
@@ -127,7 +127,7 @@ fn following_up_is_accepted_only_where_it_achieves_the_aim() {
         let position = random_position(&mut rng, &game, empty);
         for aim in [Aim::Hold, Aim::Win] {
             if position.empty_count() == empty
-                && check_follow_up::follow_up(&position, aim).is_some()
+                && check::follow_up::follow_up(&position, aim).is_some()
             {
                 let outcome = Minimax::default().solve(&position).0;
                 assert!(aim.is_met(!position.turn(), outcome), "{position:?}");

@@ -1,7 +1,7 @@
 //! Negamax and its proof aids.
 //!
 //! The search answers one kind of question: can the side to move reach this score, and with which
-//! move? [`negamax`] is the core, and [`portfolio`] decides what runs when. `docs/architecture.md`
+//! move? [`negamax`] is the core, and [`portfolio`] decides what runs when. `docs/reference/architecture.md`
 //! has a map of the rest, and a glossary.
 
 mod answer;
@@ -9,7 +9,7 @@ pub mod board;
 pub mod cache;
 mod dfpn;
 mod engine;
-mod errands;
+#[cfg(feature = "files")]
 mod extract;
 mod gravity;
 mod maker_breaker;
@@ -18,6 +18,8 @@ pub mod network;
 mod policy;
 mod portfolio;
 mod shortcuts;
+#[cfg(feature = "files")]
+mod subproblems;
 mod techniques;
 pub mod threads;
 pub mod threats;
@@ -28,13 +30,16 @@ mod tests;
 
 pub(crate) use answer::Answer;
 use board::lanes::{self, Portable};
-pub(crate) use cache::checkpoint::Checkpoint;
 use engine::Engine;
-pub(crate) use engine::{Fact, Search};
-pub(crate) use errands::{Allowance, Errand, Upshot};
-pub(crate) use extract::Unproven;
+pub(crate) use engine::{Fact, Search, Solve};
 pub(crate) use portfolio::{Goals, Portfolio};
 pub(crate) use techniques::Techniques;
+#[cfg(feature = "files")]
+pub(crate) use {
+    cache::checkpoint::Checkpoint,
+    extract::Unproven,
+    subproblems::{Allowance, Settlement, Subproblem},
+};
 
 use crate::game::Game;
 

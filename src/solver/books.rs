@@ -10,8 +10,9 @@ use super::SolveError;
 use super::survey::Survey;
 use crate::container::{Destination, FileError, Kind, Lock, Output};
 use crate::game::Game;
+use crate::sweep::{Budget, BudgetError, Usage, ply_sizes};
 use crate::table::book::{Book, Finding, Ply, least_image, position_with, successors};
-use crate::table::{Budget, BudgetError, Table, TableError, Usage, ply_sizes};
+use crate::table::{Table, TableError};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(15);
 /// Later positions are added in this many waves. Each wave follows the hardest leaves so far.

@@ -1,117 +1,44 @@
 //! The one front door: a table if there is one, else a search; with limits, progress and cancelling.
 
+#[cfg(feature = "files")]
 mod books;
+mod error;
+#[cfg_attr(not(feature = "files"), path = "without_files.rs")]
+mod files;
 mod query;
+mod question;
 mod root;
 mod solution;
+#[cfg(feature = "files")]
 mod survey;
 
-use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use crate::limits::{Limit, Monitor};
 pub use crate::oracle::Source;
 pub use crate::value::{MoveValue, Value};
+#[cfg(feature = "files")]
 pub use books::BookPlan;
-pub(crate) use books::first_contradicted;
+pub use error::SolveError;
+use files::Files;
 use query::Query;
+pub use question::{Distance, Question};
 pub(crate) use solution::MoveJson;
 pub use solution::Solution;
-pub(crate) use survey::Survey;
+#[cfg(feature = "files")]
+pub(crate) use {books::first_contradicted, survey::Survey};
 
-use crate::container::{Destination, FileError, Kind, Output};
 use crate::game::{Cell, Game, Position};
 use crate::limits::{Halted, Limits, system};
-pub use crate::limits::{Limit, Monitor};
 use crate::oracle::Oracles;
-use crate::search::{Checkpoint, Goals, Portfolio, Resources, Search, Unproven, search_of};
+use crate::search::{Goals, Portfolio, Resources, Search, search_of};
 use crate::value::Score;
-use crate::table::{BudgetError, Table, TableError};
-
-/// How hard to look for the length of a win.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Distance {
-    /// Spend a bounded extra effort once the result is known.
-    #[default]
-    Auto,
-    /// Always find it.
-    Exact,
-    /// Never look.
-    Off,
-}
-
-/// What to find out about a position. The default asks for the result, a best move and, if it
-/// comes cheaply, the distance.
-#[derive(Clone, Copy, Debug, Default)]
-#[must_use]
-pub struct Question {
-    distance: Distance,
-    all_moves: bool,
-    time_limit: Option<Duration>,
-    node_limit: Option<u64>,
-}
-
-impl Question {
-    /// Sets how hard to look for distances.
-    pub fn distance(self, distance: Distance) -> Question {
-        Question { distance, ..self }
-    }
-
-    /// Sets whether to find the value of every legal move.
-    pub fn all_moves(self, all_moves: bool) -> Question {
-        Question { all_moves, ..self }
-    }
-
-    /// Sets the time after which the solver returns what it has proven.
-    pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Question {
-        let time_limit = limit.into();
-        Question { time_limit, ..self }
-    }
-
-    /// Stops the search after about this many nodes, so that its answer does not depend on the machine.
-    #[cfg(any(test, feature = "tools"))]
-    pub(crate) fn node_limit(self, nodes: u64) -> Question {
-        let node_limit = Some(nodes);
-        Question { node_limit, ..self }
-    }
-}
-
-/// Why a solve failed. Running out of time is no failure: see [`Solution::stopped`].
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolveError {
-    /// The solver's table is damaged, or is for another game.
-    #[error(transparent)]
-    Table(#[from] TableError),
-    /// A proof or checkpoint cannot be written, or a checkpoint cannot be read.
-    #[error(transparent)]
-    File(#[from] FileError),
-    /// The result is known, but its proof does not fit this many bytes of memory.
-    #[error("the proof does not fit the {} MiB of memory allowed", .0.div_ceil(1 << 20))]
-    ProofTooLarge(usize),
-    /// A proof was asked for, and the search refutes what the table or checkpoint says.
-    #[error("the search contradicts the saved table or checkpoint; do not trust that file")]
-    Contradicted,
-    /// The system refuses a thread with the stack that a search of this board needs.
-    #[error(
-        "the system refuses the thread that this board needs; raise its limit on memory or threads"
-    )]
-    NoThread,
-}
-
-impl From<BudgetError> for SolveError {
-    fn from(error: BudgetError) -> SolveError {
-        SolveError::Table(error.into())
-    }
-}
 
 /// Solves positions. It keeps what it learns, so reuse one for positions of the same game.
 pub struct Solver {
     resources: Resources,
     monitor: Monitor,
-    table: Option<Arc<Table>>,
-    checkpoint: Option<Checkpoint>,
+    files: Files,
     search: Option<Box<dyn Search>>,
     uses_books: bool,
     /// The oracles of the game that was last asked about, and the memory that they take.
@@ -128,8 +55,7 @@ impl Solver {
         Solver {
             resources: Resources::with_memory(system::default_memory()),
             monitor: Monitor::default(),
-            table: None,
-            checkpoint: None,
+            files: Files::default(),
             search: None,
             uses_books: true,
             oracles: None,
@@ -169,13 +95,6 @@ impl Solver {
         self.monitor = monitor;
     }
 
-    /// Answers from `table` where it can, and searches what the table lacks.
-    #[must_use]
-    pub fn table(mut self, table: Arc<Table>) -> Solver {
-        (self.table, self.oracles) = (Some(table), None);
-        self
-    }
-
     /// Sets whether to answer from what is built in, which is a book of Connect Four, the proof of Qubic
     /// and gomoku's opening strategy. That is the default, except in writing a proof and with a checkpoint.
     #[must_use]
@@ -184,38 +103,18 @@ impl Solver {
         self
     }
 
-    /// Makes long searches survive. The solver starts from what the file at `path` holds, if it
-    /// exists, and saves to it whenever `interval` has passed. Call [`Solver::save_checkpoint`] when
-    /// the work is done or stopped. A checkpoint serves every position of one game, and one
-    /// process at a time.
-    pub fn checkpoint(
-        mut self,
-        path: impl AsRef<Path>,
-        interval: Duration,
-    ) -> Result<Solver, FileError> {
-        (self.checkpoint, self.search) = (Some(Checkpoint::new(path.as_ref(), interval)?), None);
-        self.oracles = None;
-        Ok(self)
-    }
-
-    /// Saves what is proven to the [checkpoint](Solver::checkpoint), if there is one.
-    pub fn save_checkpoint(&self) -> Result<(), FileError> {
-        self.search.as_ref().map_or(Ok(()), |search| search.save())
-    }
-
     /// The oracles of a game. A table for another game is an error.
     pub(crate) fn oracles(&mut self, game: &Game) -> Result<Oracles, SolveError> {
         if let Some((_, oracles, _)) = self.oracles.as_ref().filter(|kept| kept.0 == *game) {
             return Ok(oracles.clone());
         }
-        let expected = |table: &Arc<Table>| table.file().expect_game(game);
-        (self.table.iter().try_for_each(expected)).map_err(TableError::from)?;
+        let saved = self.files.oracle();
+        (saved.iter()).try_for_each(|oracle| oracle.expect_game(game))?;
         // What a search takes from a book would find its way into the checkpoint.
-        let (built_in, bytes) = match self.uses_books && self.checkpoint.is_none() {
+        let (built_in, bytes) = match self.uses_books && !self.files.has_checkpoint() {
             true => Oracles::built_in(game, self.resources.memory),
             false => (None, 0),
         };
-        let saved = self.table.clone().map(|table| table as _);
         let oracles = Oracles { saved, built_in };
         self.oracles = Some((game.clone(), oracles.clone(), bytes));
         Ok(oracles)
@@ -237,142 +136,68 @@ impl Solver {
 
     /// Answers as much of a question as its time limit and the monitor allow.
     pub fn ask(&mut self, position: &Position, question: Question) -> Result<Solution, SolveError> {
-        Ok(self.answer(position, question, None)?.0)
+        let (oracles, may_assume) = (self.oracles(position.game())?, !self.files.has_checkpoint());
+        let mut query = self.query(position, question, oracles)?;
+        if may_assume {
+            query.assume_facts();
+        }
+        query.solve();
+        query.finish()
     }
 
-    /// Answers a question, and saves the strategy that proves the result as a file that
-    /// [`Table::open`] reads.
-    ///
-    /// The path is checked first. If [`Solution::stopped`] is set, no file was written, and an
-    /// earlier one is untouched.
-    pub fn prove(
+    /// A move with which the side to move lasts more than `plies` plies, if it has one.
+    pub(crate) fn outlast(
         &mut self,
         position: &Position,
-        question: Question,
-        output: impl Into<Output>,
-    ) -> Result<Solution, SolveError> {
-        let (solution, written) = self.ask_and_prove(position, question, output)?;
-        written.map(|()| solution)
+        plies: usize,
+        time: Duration,
+    ) -> Result<Result<Option<Cell>, Halted>, SolveError> {
+        let (search, limits) = self.lend(position.game(), Some(time))?;
+        let goal = (-Score::win_at(position.stone_count() + plies)).next();
+        let answer = search.pursue(
+            position,
+            Goals::only(goal),
+            &mut Portfolio::default(),
+            limits,
+        );
+        Ok(answer.map(|(_, answer)| answer.witness()))
     }
 
-    /// As [`Solver::prove`], but keeps the solution if its proof turns out too large or cannot be
-    /// written. That failure comes beside it.
-    pub fn ask_and_prove(
+    /// The search of a game, with the limits of work that may take this long from now.
+    pub(crate) fn lend(
         &mut self,
-        position: &Position,
-        question: Question,
-        output: impl Into<Output>,
-    ) -> Result<(Solution, Result<(), SolveError>), SolveError> {
-        let destination = Destination::check_for(Kind::Proof, &output.into())?;
-        (self.table.iter()).try_for_each(|table| table.expect_elsewhere(destination.path()))?;
-        self.answer(position, question, Some(destination))
-    }
-
-    /// The search that is kept, or a new one if that is for another game.
-    fn search_for<'a>(
-        kept: &'a mut Option<Box<dyn Search>>,
         game: &Game,
-        resources: Resources,
-        checkpoint: &Option<Checkpoint>,
-    ) -> Result<&'a mut dyn Search, SolveError> {
-        let search = match kept.take().filter(|search| search.game() == game) {
+        time: Option<Duration>,
+    ) -> Result<(&mut dyn Search, Limits<'_>), SolveError> {
+        self.oracles(game)?;
+        let (limits, resources) = (Limits::start(&self.monitor, time), self.search_resources());
+        let search = match self.search.take().filter(|search| search.game() == game) {
             Some(search) => search,
             None => {
                 let mut search = search_of(game, resources);
                 if !search.has_stack() {
                     return Err(SolveError::NoThread);
                 }
-                (checkpoint.iter()).try_for_each(|checkpoint| search.keep(checkpoint))?;
+                self.files.attach(&mut *search)?;
                 search
             }
         };
-        Ok(&mut **kept.insert(search))
+        Ok((&mut **self.search.insert(search), limits))
     }
 
-    /// A move with which the side to move lasts more than `plies` plies, if it has one.
-    pub(crate) fn outlast(&mut self, position: &Position, plies: usize, time: Duration) -> Result<Result<Option<Cell>, Halted>, SolveError> {
-        let (search, limits) = self.lend(position.game(), time)?;
-        let goal = (-Score::win_at(position.stone_count() + plies)).next();
-        let answer = search.pursue(position, Goals::only(goal), &mut Portfolio::default(), limits);
-        Ok(answer.map(|(_, answer)| answer.witness()))
-    }
-
-    /// Lends the search of a game, with the limits of work that may take this long.
-    pub(crate) fn lend(
-        &mut self,
-        game: &Game,
-        time: Duration,
-    ) -> Result<(&mut dyn Search, Limits<'_>), SolveError> {
-        self.oracles(game)?;
-        let resources = self.search_resources();
-        let search = Self::search_for(&mut self.search, game, resources, &self.checkpoint)?;
-        Ok((search, Limits::start(&self.monitor, Some(time))))
-    }
-
-    fn answer(
+    fn query(
         &mut self,
         position: &Position,
         question: Question,
-        proof_file: Option<Destination>,
-    ) -> Result<(Solution, Result<(), SolveError>), SolveError> {
+        oracles: Oracles,
+    ) -> Result<Query<'_>, SolveError> {
         let start = Instant::now();
-        let mut oracles = self.oracles(position.game())?;
-        // A proof must not rest on anything that it does not hold.
-        oracles.built_in.take_if(|_| proof_file.is_some());
-        let may_assume = proof_file.is_none() && self.checkpoint.is_none();
-        let (limits, resources) = (
-            Limits::start(&self.monitor, question.time_limit),
-            self.search_resources(),
-        );
-        let search = Self::search_for(
-            &mut self.search,
-            position.game(),
-            resources,
-            &self.checkpoint,
-        )?;
-        let limits = limits.until(
-            question
-                .node_limit
-                .map_or(u64::MAX, |nodes| search.nodes() + nodes),
-        );
-        search.resume(limits)?;
+        let (search, limits) = self.lend(position.game(), question.time_limit)?;
+        let last_node = question.node_limit.map(|nodes| search.nodes() + nodes);
+        let limits = limits.until(last_node.unwrap_or(u64::MAX));
+        Files::resume(search, limits)?;
         search.focus_on(position);
-        let memory = search.memory();
-        if proof_file.is_some() {
-            search.expect_proof();
-        }
-        let mut query = Query::new(search, oracles, limits, position, question.all_moves)?;
-        if may_assume {
-            query.assume_facts();
-        }
-        let mut progress = query.find_results(question.distance);
-        progress = progress.and_then(|()| query.find_distances(question.distance));
-        progress = progress.and(query.find_best_move());
-        let source = query.source();
-        let mut written = Ok(());
-        if let (Ok(()), Some(destination)) = (progress, proof_file) {
-            match query.prove() {
-                Ok(proof) => written = query.save(&proof, &destination).map_err(Into::into),
-                Err(Unproven::Halted) => progress = Err(Halted),
-                Err(Unproven::TooLarge) => written = Err(SolveError::ProofTooLarge(memory)),
-                Err(Unproven::Refuted) => return Err(SolveError::Contradicted),
-            }
-        }
-        let continuation = query.continuation()?;
-        let solution = Solution {
-            position: position.clone(),
-            value: query.value(),
-            best: continuation.first().copied(),
-            continuation,
-            source,
-            moves: question.all_moves.then(|| query.move_values()),
-            stopped: progress
-                .err()
-                .map(|Halted| limits.reached().unwrap_or(Limit::Time)),
-            nodes: query.nodes(),
-            elapsed: start.elapsed(),
-        };
-        Ok((solution, written))
+        Query::new(search, oracles, limits, position, question, start)
     }
 }
 
@@ -381,7 +206,7 @@ impl std::fmt::Debug for Solver {
         f.debug_struct("Solver")
             .field("threads", &self.resources.threads)
             .field("memory", &self.resources.memory)
-            .field("table", &self.table)
+            .field("files", &self.files)
             .field("books", &self.uses_books)
             .finish_non_exhaustive()
     }
@@ -394,6 +219,6 @@ impl Default for Solver {
 }
 
 #[cfg(test)]
-mod straying;
+mod straying_tests;
 #[cfg(test)]
 mod tests;

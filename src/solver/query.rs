@@ -1,26 +1,29 @@
 //! One question, worked through in order of importance: results, then distances, then the line.
 
+use std::time::Instant;
+
 use super::root::Root;
-use super::{Distance, MoveValue, SolveError, Source, Value};
-use crate::container::{Destination, FileError};
+use super::{Distance, MoveValue, Question, Solution, SolveError, Source, Value};
 use crate::game::{Cell, Position};
-use crate::limits::{Halted, Limits};
+use crate::limits::{Halted, Limit, Limits};
 use crate::oracle::{Oracle, Oracles};
 use crate::params::solver as params;
-use crate::proof::Proof;
-use crate::search::{Search, Unproven};
+use crate::search::{Search, Solve};
 
 pub(super) struct Query<'a> {
-    search: &'a mut dyn Search,
+    pub search: &'a mut dyn Search,
+    pub limits: Limits<'a>,
+    /// Whether all that was asked has been found, once [`Query::solve`] has run.
+    pub progress: Result<(), Halted>,
+    question: Question,
     oracles: Oracles,
     /// The source of the first oracle that had an entry.
     source: Option<Source>,
-    limits: Limits<'a>,
+    start: Instant,
     first_node: u64,
     root: Root,
     /// Empty unless the value of every move is wanted.
     moves: Vec<(Cell, Root)>,
-    all_moves: bool,
 }
 
 impl<'a> Query<'a> {
@@ -29,7 +32,8 @@ impl<'a> Query<'a> {
         oracles: Oracles,
         limits: Limits<'a>,
         position: &Position,
-        all_moves: bool,
+        question: Question,
+        start: Instant,
     ) -> Result<Query<'a>, SolveError> {
         let mut query = Query {
             first_node: search.nodes(),
@@ -39,10 +43,12 @@ impl<'a> Query<'a> {
             limits,
             root: Root::new(position.clone()),
             moves: Vec::new(),
-            all_moves,
+            question,
+            start,
+            progress: Ok(()),
         };
         query.root = query.look_up(position.clone(), || true)?;
-        if all_moves {
+        if question.all_moves {
             for cell in query.search.ordered_moves(position) {
                 if let Ok(child) = position.after(cell) {
                     let bounds = query.look_up_in_time(child)?;
@@ -99,25 +105,35 @@ impl<'a> Query<'a> {
         }
     }
 
+    pub fn solve(&mut self) {
+        let distance = self.question.distance;
+        let progress = (self.find_results(distance)).and_then(|()| self.find_distances(distance));
+        self.progress = progress.and(self.find_best_move());
+    }
+
+    /// Adds the line of play, and gives all that was found.
+    pub fn finish(mut self) -> Result<Solution, SolveError> {
+        let (source, continuation) = (self.source(), self.continuation()?);
+        let limit = |Halted| self.limits.reached().unwrap_or(Limit::Time);
+        Ok(Solution {
+            position: self.root.position.clone(),
+            value: self.value(),
+            best: continuation.first().copied(),
+            continuation,
+            source,
+            moves: self.question.all_moves.then(|| self.move_values()),
+            stopped: self.progress.err().map(limit),
+            nodes: self.nodes(),
+            elapsed: self.start.elapsed(),
+        })
+    }
+
     /// Finds every result. Distances that come easily are found on the way, if any are wanted.
-    pub fn find_results(&mut self, distance: Distance) -> Result<(), Halted> {
+    fn find_results(&mut self, distance: Distance) -> Result<(), Halted> {
         self.settle_all(Root::find_result, distance != Distance::Off, self.limits)
     }
 
-    /// The strategy behind the result, once that is found.
-    pub fn prove(&mut self) -> Result<Proof, Unproven> {
-        let outcome = self.value().result().ok_or(Halted)?;
-        self.search.prove(&self.root.position, outcome, self.limits)
-    }
-
-    pub fn save(&self, proof: &Proof, destination: &Destination) -> Result<(), FileError> {
-        let mut outcome = Ok(());
-        self.search
-            .in_pool(&mut || outcome = proof.write(destination));
-        outcome
-    }
-
-    pub fn find_distances(&mut self, distance: Distance) -> Result<(), Halted> {
+    fn find_distances(&mut self, distance: Distance) -> Result<(), Halted> {
         match distance {
             Distance::Off => Ok(()),
             Distance::Exact => self.settle_all(Root::find_distance, false, self.limits),
@@ -136,7 +152,7 @@ impl<'a> Query<'a> {
         }
     }
 
-    pub fn find_best_move(&mut self) -> Result<(), Halted> {
+    fn find_best_move(&mut self) -> Result<(), Halted> {
         match self.root.has_result() {
             true => self.root.find_witness(self.search, self.limits),
             false => Ok(()),
@@ -148,12 +164,12 @@ impl<'a> Query<'a> {
     /// search for their distance meanwhile.
     fn settle_all(
         &mut self,
-        settle: fn(&mut Root, &mut dyn Search, Limits) -> Result<(), Halted>,
+        settle: fn(&mut Root, &mut dyn Solve, Limits) -> Result<(), Halted>,
         distances_too: bool,
         limits: Limits,
     ) -> Result<(), Halted> {
         let is_limited = limits.deadline.is_some() || limits.last_node < u64::MAX;
-        let mut slice = if self.all_moves {
+        let mut slice = if self.question.all_moves {
             params::FIRST_SLICE_NODES
         } else {
             u64::MAX
@@ -163,7 +179,7 @@ impl<'a> Query<'a> {
             if outcome.is_ok() || self.is_spent(limits) {
                 return outcome;
             } else if distances_too {
-                let hurry = |root: &mut Root, search: &mut dyn Search, limits: Limits| match root
+                let hurry = |root: &mut Root, search: &mut dyn Solve, limits: Limits| match root
                     .has_result()
                 {
                     true => root.find_distance(search, limits),
@@ -181,7 +197,7 @@ impl<'a> Query<'a> {
     /// Applies `settle` to the position and to each move, for at most `slice` nodes each.
     fn round(
         &mut self,
-        settle: fn(&mut Root, &mut dyn Search, Limits) -> Result<(), Halted>,
+        settle: fn(&mut Root, &mut dyn Solve, Limits) -> Result<(), Halted>,
         slice: u64,
         limits: Limits,
     ) -> Result<(), Halted> {
@@ -211,12 +227,12 @@ impl<'a> Query<'a> {
         self.limits.until(self.search.nodes() + nodes)
     }
 
-    pub fn nodes(&self) -> u64 {
+    fn nodes(&self) -> u64 {
         self.search.nodes() - self.first_node
     }
 
     /// Where all that is known so far comes from.
-    pub fn source(&self) -> Source {
+    fn source(&self) -> Source {
         self.source
             .filter(|_| self.nodes() == 0)
             .unwrap_or(Source::Search)
@@ -227,7 +243,7 @@ impl<'a> Query<'a> {
     }
 
     /// The moves, best first, and among equals the best move before the rest in reading order.
-    pub fn move_values(&self) -> Vec<MoveValue> {
+    fn move_values(&self) -> Vec<MoveValue> {
         let valued = |(cell, child): &(Cell, Root)| MoveValue {
             cell: *cell,
             value: child.value().one_ply_earlier(),
@@ -245,7 +261,7 @@ impl<'a> Query<'a> {
     }
 
     /// Perfect play from the position, for as long as each move is cheap to prove.
-    pub fn continuation(&mut self) -> Result<Vec<Cell>, SolveError> {
+    fn continuation(&mut self) -> Result<Vec<Cell>, SolveError> {
         let limits = self.allow(match self.value().plies_at_most() {
             Some(_) => params::WINNING_LINE_NODES + self.nodes() / 2,
             None => params::DRAWN_LINE_NODES + self.nodes() / 16,

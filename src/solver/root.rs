@@ -2,7 +2,7 @@
 
 use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limits};
-use crate::search::{Answer, Goals, Portfolio, Search};
+use crate::search::{Answer, Goals, Portfolio, Solve};
 use crate::value::{Bounds, Score, Value};
 
 #[derive(Clone)]
@@ -113,7 +113,7 @@ impl Root {
         self.bounds.has_result()
     }
 
-    fn ask(&mut self, search: &mut dyn Search, goals: Goals, limits: Limits) -> Result<(), Halted> {
+    fn ask(&mut self, search: &mut dyn Solve, goals: Goals, limits: Limits) -> Result<(), Halted> {
         match search.pursue(&self.position, goals, &mut self.portfolio, limits)? {
             (goal, Answer::Reached(cell)) => self.narrow(Bounds::at_least(goal), Some(cell)),
             (goal, Answer::Missed) => self.narrow(Bounds::at_most(goal.previous()), None),
@@ -122,7 +122,7 @@ impl Root {
     }
 
     /// Searches until the result is proven.
-    pub fn find_result(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
+    pub fn find_result(&mut self, search: &mut dyn Solve, limits: Limits) -> Result<(), Halted> {
         while !self.has_result() {
             let (main, bounds) = (self.bounds.upper.min(Score::ANY_WIN), Some(self.bounds));
             self.ask(search, Goals { main, bounds }, limits)?;
@@ -130,11 +130,12 @@ impl Root {
         Ok(())
     }
 
-    /// Searches until the distance is proven too. ///
+    /// Searches until the distance is proven too.
+    ///
     /// A search's work grows steeply with the length of win that it allows, so the shortest open
     /// length is tried first. A fail-soft search skips many lengths at once, so it starts from the
     /// longest instead.
-    pub fn find_distance(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
+    pub fn find_distance(&mut self, search: &mut dyn Solve, limits: Limits) -> Result<(), Halted> {
         self.find_result(search, limits)?;
         while !self.is_exact() {
             let winning = self.bounds.lower > Score::DRAW;
@@ -155,7 +156,7 @@ impl Root {
     }
 
     /// Searches until a move is known that scores at least the lower bound.
-    pub fn find_witness(&mut self, search: &mut dyn Search, limits: Limits) -> Result<(), Halted> {
+    pub fn find_witness(&mut self, search: &mut dyn Solve, limits: Limits) -> Result<(), Halted> {
         if self.witness.is_none() && self.position.outcome().is_none() {
             let goals = Goals::only(self.bounds.lower);
             self.witness = search

@@ -13,7 +13,7 @@ use super::root::Root;
 use crate::game::Game;
 use crate::limits::{Halted, Limits};
 use crate::search::{Resources, Search, search_of};
-use crate::table::Usage;
+use crate::sweep::Usage;
 use crate::table::book::{Finding, Verdict, position_with};
 
 const FIRST_ROUND: Duration = Duration::from_millis(1);

@@ -1,7 +1,11 @@
 use fastrand::Rng;
 
+use std::sync::Arc;
+
 use super::*;
+use crate::container::{Destination, Kind};
 use crate::game::Side;
+use crate::table::Table;
 use crate::table::book::{Verdict, position_with};
 use crate::testing::{Minimax, game, random_game, random_position};
 use crate::{Budget, Outcome};

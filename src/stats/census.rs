@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::counts::{ByOutcome, PositionCounts};
 use crate::game::{Outcome, Position};
-use crate::table::{BudgetError, Entry, Group, GroupGraph, Sweep, Usage, turn_at};
+use crate::sweep::{BudgetError, Entry, Group, GroupGraph, Sweep, Usage, turn_at};
 use crate::value::Value;
 
 /// The positions of a ply: all of them, and up to rotation and reflection. `is_solved` says whether

@@ -8,7 +8,7 @@ use std::ops::AddAssign;
 
 use super::counts::{ByOutcome, GameCount};
 use crate::game::Outcome;
-use crate::table::{BudgetError, Group, Sweep, Usage, try_map, turn_at};
+use crate::sweep::{BudgetError, Group, Sweep, Usage, try_map, turn_at};
 
 /// What flows: a number of games, or a chance.
 pub(super) trait Amount: Copy + Default + PartialEq + Send + Sync {

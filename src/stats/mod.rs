@@ -10,7 +10,7 @@ use flow::{Amount, Flow, LAST_NARROW_PLY};
 
 use crate::game::{Game, Position, Side};
 use crate::solver::{Limit, MoveValue, Value};
-use crate::table::{Budget, BudgetError, Estimate, PlySize, Sweep, Usage, ply_sizes};
+use crate::sweep::{Budget, BudgetError, Estimate, PlySize, Sweep, Usage, ply_sizes};
 
 /// The statistics of the games that X starts. They serialize as `linesum stats --json` prints them,
 /// and `docs/statistics.md` defines each figure.

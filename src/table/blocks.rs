@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::TableError;
-use super::budget::Usage;
-use super::entry::Entry;
-use super::group::{Group, Patterns};
-use super::pattern::{self, Pattern, Ranking};
-use super::sweep::Sweep;
 use crate::container::{self, Destination, Kind};
 use crate::game::{Bits, CellSet, Game};
+use crate::sweep::Entry;
+use crate::sweep::Sweep;
+use crate::sweep::Usage;
+use crate::sweep::group::{Group, Patterns};
+use crate::sweep::pattern::{self, Pattern, Ranking};
 
 /// The memory that a block's groups take. Larger blocks compress better, and slow a look-up.
 const BLOCK_BYTES: usize = 32 << 10;

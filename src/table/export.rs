@@ -6,12 +6,12 @@
 use std::io::Write;
 
 use super::TableError;
-use super::budget::Usage;
-use super::entry::{Entry, turn_at};
-use super::graph::Image;
-use super::group::Group;
-use super::store::{BlockCache, Store, Successor};
+use super::store::{BlockCache, Store, Successor, cache_within};
 use crate::game::{Cell, Game, Position, Side};
+use crate::sweep::Usage;
+use crate::sweep::graph::Image;
+use crate::sweep::group::Group;
+use crate::sweep::{Entry, turn_at};
 
 pub(super) const CSV_HEADER: &str =
     "board,k,rules,position,turn,result,plies,keeping_moves,best_moves\n";
@@ -179,7 +179,7 @@ pub(super) fn export(
     let pieces = Pieces::new(store.file.game(), export.format);
     let mut exporter = Exporter {
         store,
-        cache: BlockCache::within(usage.memory_limit()),
+        cache: cache_within(usage.memory_limit()),
         usage,
         pieces: &pieces,
         up_to_symmetry: export.up_to_symmetry,

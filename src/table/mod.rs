@@ -1,46 +1,28 @@
-//! Saved tables of every position.
+//! Saved tables, books and proofs, behind one type.
 //!
-//! Positions that occupy the same cells form a [`Group`], with a byte for each. [`GroupGraph`] reduces
-//! the groups by symmetry and links them by moves, and [`Sweep`] finds and solves them all. `blocks`
-//! writes them to a file, which `store` reads for look-ups, `verify` and `export`.
+//! `blocks` writes a [`Sweep`] to a file, which `store` reads for look-ups, `verify` and `export`.
 
 mod blocks;
 pub(crate) mod book;
-mod budget;
-mod entry;
-mod estimate;
 mod export;
-mod graph;
-mod group;
-mod in_memory;
 mod info;
-mod pattern;
 mod saved_proof;
 mod store;
-mod sweep;
 mod verify;
 
 use std::path::Path;
 use std::{fmt, io};
 
 use book::Book;
-pub(crate) use budget::Usage;
-pub use budget::{Budget, BudgetError};
-pub(crate) use entry::{Entry, turn_at};
-pub use estimate::Estimate;
-pub(crate) use estimate::{PlySize, ply_sizes};
 pub use export::{Export, ExportFormat};
-pub(crate) use graph::GroupGraph;
-pub(crate) use group::Group;
-pub use in_memory::MemoryTable;
 pub use info::{TableInfo, TableKind};
 use saved_proof::SavedProof;
-use store::{BlockCache, Store};
-pub(crate) use sweep::{Sweep, try_map};
+use store::{BlockCache, Store, cache_within};
 
 use crate::container::{Destination, FileError, Kind, Output, Reader};
 use crate::game::{Game, Position, Side};
 use crate::proof::Proof;
+use crate::sweep::{Budget, BudgetError, Estimate, Sweep};
 use crate::value::Value;
 
 /// A saved table of every position of a game, a [book](crate::BookPlan) of its openings, or a saved [proof](crate::Solver::prove) of one
@@ -132,7 +114,7 @@ impl Table {
         usage.admit_reading(Store::index_bytes(&file))?;
         Ok(Table(Content::Complete(
             Box::new(Store::new(file)?),
-            BlockCache::within(usage.memory_limit()),
+            cache_within(usage.memory_limit()),
         )))
     }
 
@@ -182,11 +164,6 @@ impl Table {
             Content::Proof(saved) => Some(&saved.proof),
             _ => None,
         }
-    }
-
-    #[cfg(test)]
-    pub(crate) fn proof_of(&self, _: &Game) -> Result<Option<&Proof>, TableError> {
-        Ok(self.proof())
     }
 
     pub(crate) fn book(&self) -> Option<&Book> {

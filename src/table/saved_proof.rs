@@ -3,11 +3,11 @@
 use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
-use super::budget::Usage;
 use super::{TableError, TableInfo, TableKind};
 use crate::container::Reader;
 use crate::game::Outcome;
 use crate::proof::Proof;
+use crate::sweep::Usage;
 use crate::value::Value;
 
 pub(super) struct SavedProof {

@@ -1,17 +1,14 @@
 //! A complete table on disk, read a block at a time.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::blocks::{self, Header};
-use super::entry::Entry;
-use super::graph::GroupGraph;
-use super::group::Group;
-use super::pattern::{MAX_STONES, Pattern, Shuffle};
 use crate::container::{FileError, Reader};
 use crate::game::{Cell, CellSet, Position};
+use crate::sweep::Entry;
+use crate::sweep::graph::GroupGraph;
+use crate::sweep::group::Group;
+use crate::sweep::pattern::{MAX_STONES, Pattern, Shuffle};
 
 /// The most memory that decoded blocks take.
 const CACHE_BYTES: usize = 32 << 20;
@@ -47,17 +44,11 @@ pub(super) struct Store {
 }
 
 /// The blocks that were read last.
-pub(super) struct BlockCache {
-    capacity: usize,
-    held: Mutex<Held>,
-}
+pub(super) type BlockCache = crate::limits::BlockCache<Block>;
 
-#[derive(Default)]
-struct Held {
-    blocks: FxHashMap<usize, Block>,
-    /// Each block's number and bytes, oldest first.
-    order: VecDeque<(usize, usize)>,
-    bytes: usize,
+/// A cache that takes at most half of `memory`.
+pub(super) fn cache_within(memory: usize) -> BlockCache {
+    BlockCache::new(CACHE_BYTES.min(memory / 2))
 }
 
 /// A move from the positions of a group, and the stored group that it leads to.
@@ -200,7 +191,8 @@ impl Store {
             .filter(|groups| self.belong_in(groups, number))
             .ok_or_else(|| self.file.malformed(number))?;
         let block: Block = groups.into_iter().map(Arc::new).collect();
-        cache.insert(number, &block);
+        let bytes = block.iter().map(|group| group.bytes()).sum();
+        cache.insert(number, block.clone(), bytes);
         Ok(block)
     }
 
@@ -224,34 +216,4 @@ impl Store {
 fn find(block: &Block, occupied: CellSet) -> Option<&Arc<Group>> {
     let index = block.binary_search_by(|group| group.occupied.cmp(&occupied));
     index.ok().map(|index| &block[index])
-}
-
-impl BlockCache {
-    /// A cache that takes at most half of `memory`.
-    pub fn within(memory: usize) -> BlockCache {
-        BlockCache {
-            capacity: CACHE_BYTES.min(memory / 2),
-            held: Mutex::default(),
-        }
-    }
-
-    fn get(&self, number: usize) -> Option<Block> {
-        let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
-        held.blocks.get(&number).cloned()
-    }
-
-    fn insert(&self, number: usize, block: &Block) {
-        let bytes = block.iter().map(|group| group.bytes()).sum();
-        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
-        if held.blocks.insert(number, block.clone()).is_none() {
-            held.order.push_back((number, bytes));
-            held.bytes += bytes;
-        }
-        while held.bytes > self.capacity
-            && let Some((oldest, bytes)) = held.order.pop_front()
-        {
-            held.blocks.remove(&oldest);
-            held.bytes -= bytes;
-        }
-    }
 }

@@ -4,6 +4,7 @@ use std::fs;
 use super::*;
 use crate::game::{CellSet, Outcome};
 use crate::solver::{Distance, Limit, Monitor, Question, Solver};
+use crate::sweep::Entry;
 use crate::testing::{Minimax, game, random_game, random_position};
 
 /// A table in a folder that lasts as long as it does.

@@ -7,15 +7,15 @@
 use rayon::prelude::*;
 
 use super::TableError;
-use super::budget::Usage;
-use super::entry::{Entry, turn_at};
-use super::group::Group;
-use super::pattern::Pattern;
-use super::store::{BlockCache, Store};
+use super::store::{BlockCache, Store, cache_within};
 use crate::game::{CellSet, Position, Side};
+use crate::sweep::Usage;
+use crate::sweep::group::Group;
+use crate::sweep::pattern::Pattern;
+use crate::sweep::{Entry, turn_at};
 
 pub(super) fn verify(store: &Store, usage: &Usage) -> Result<(), TableError> {
-    let cache = BlockCache::within(usage.memory_limit());
+    let cache = cache_within(usage.memory_limit());
     let empty = Position::empty(store.file.game(), Side::X);
     if !store.entry(&empty, &cache)?.is_reached() {
         return Err(wrong(store, CellSet::EMPTY, 0, "is missing"));

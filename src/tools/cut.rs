@@ -14,7 +14,8 @@ use crate::container::{Destination, FileError, Kind, Output, Reader};
 use crate::game::{Cell, CellSet, Game, Outcome};
 use crate::oracle::opening::{Key, OpeningStrategy, Page, Win, key};
 use crate::proof::{Aim, Proof, Step, Tree};
-use crate::table::{Budget, Table};
+use crate::sweep::Budget;
+use crate::table::Table;
 
 /// Small pages make a look-up quick and take little memory, and large ones pack better.
 const WINS_OF_A_PAGE: usize = 2000;
@@ -130,7 +131,7 @@ fn write(
     destination: &Destination,
 ) -> Result<Reader, FileError> {
     entries.sort();
-    let (mut writer, mut first_keys) = (destination.begin(Kind::Top, game)?, Vec::new());
+    let (mut writer, mut first_keys) = (destination.begin(Kind::Opening, game)?, Vec::new());
     let mut entries = entries.into_iter().peekable();
     while let Some((first, _)) = entries.peek() {
         first_keys.push(first.clone());
@@ -155,7 +156,7 @@ pub fn cut(
     most_bytes: u64,
     report: Report,
 ) -> Result<(), Error> {
-    let destination = Destination::check_for(Kind::Top, &output)?;
+    let destination = Destination::check_for(Kind::Opening, &output)?;
     let table = Table::open(proof)?;
     let is_whole_win =
         |proof: &&Proof| proof.outcome == Outcome::Win(proof.root.turn()) && proof.parts.is_empty();

@@ -1,10 +1,10 @@
 //! What is proven so far about one move of a reviewed game.
 
+use crate::game::{Cell, Outcome, Position};
 use crate::play::effort::Effort;
 use crate::play::play_out::play_out;
 use crate::play::threats::forcing_win;
 use crate::play::{Grade, Reason, Record, ReviewedMove};
-use crate::game::{Cell, Outcome, Position};
 use crate::solver::{Distance, MoveValue, Question, Solution, SolveError, Value};
 use crate::value::{Bounds, Score};
 
@@ -70,7 +70,7 @@ impl Analysis {
             };
             MoveValue { cell, value }
         };
-        let mut study = Analysis {
+        let mut analysis = Analysis {
             position: position.clone(),
             played,
             value: Value::UNKNOWN,
@@ -79,8 +79,8 @@ impl Analysis {
             refutation: Vec::new(),
             progress: Progress::NotBegun,
         };
-        study.share();
-        study
+        analysis.share();
+        analysis
     }
 
     /// The value of the position before the move.
@@ -271,7 +271,9 @@ impl Analysis {
             Grade::Blunder
         } else if bounds.lower >= par.upper || self.moves.len() == 1 {
             Grade::Best
-        } else if self.keeps_result() && (bounds.upper < par.lower || self.misses_win() || self.longer_defence().is_some()) {
+        } else if self.keeps_result()
+            && (bounds.upper < par.lower || self.misses_win() || self.longer_defence().is_some())
+        {
             Grade::Inexact
         } else {
             Grade::Unknown
@@ -280,11 +282,17 @@ impl Analysis {
 
     pub fn verdict(&self) -> ReviewedMove {
         let (value, par) = (self.played_value(), self.bounds(self.value));
-        // A lower below a draw says nothing for a move, unless it is the most that can be had.
+        // A lower bound below a draw says nothing for a move, unless it is the most that can be had.
         let is_telling = par.lower >= Score::DRAW || par.is_exact() || self.moves.len() == 1;
         let is_best = |m: &&MoveValue| is_telling && self.bounds(m.value).lower >= par.lower;
-        let reason =
-            || Reason::against(&self.position, self.played, [self.value, value], self.refutation.clone());
+        let reason = || {
+            Reason::against(
+                &self.position,
+                self.played,
+                [self.value, value],
+                self.refutation.clone(),
+            )
+        };
         ReviewedMove {
             side: self.position.turn(),
             cell: self.played,

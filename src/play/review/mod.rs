@@ -113,5 +113,4 @@ impl Review {
         let index = self.moves.iter().position(|m| m.grade == Grade::Blunder)?;
         Some(index + 1)
     }
-
 }

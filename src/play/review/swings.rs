@@ -27,7 +27,9 @@ impl Review {
         match (self.moves.get(moves), self.moves.last()) {
             (Some(next), _) => next.before,
             (None, Some(last)) => last.value.one_ply_later(),
-            (None, None) => (self.start.outcome()).map_or(Value::UNKNOWN, |end| Value::exact(end, 0)),
+            (None, None) => {
+                (self.start.outcome()).map_or(Value::UNKNOWN, |end| Value::exact(end, 0))
+            }
         }
     }
 
@@ -70,11 +72,15 @@ impl Review {
     pub fn concessions(&self) -> Vec<usize> {
         let plies_given_up = |played: &ReviewedMove| {
             let is_lost = played.before.result() == Some(Outcome::Win(!played.side));
-            let (best, left) = (played.before.plies_at_most()?, played.value.plies_at_most()?);
+            let (best, left) = (
+                played.before.plies_at_most()?,
+                played.value.plies_at_most()?,
+            );
             (is_lost && played.grade == Grade::Inexact).then_some(best.saturating_sub(left))
         };
         let numbered = self.moves.iter().zip(1..);
-        let mut moves = Vec::from_iter(numbered.filter_map(|(m, n)| Some((Reverse(plies_given_up(m)?), n))));
+        let mut moves =
+            Vec::from_iter(numbered.filter_map(|(m, n)| Some((Reverse(plies_given_up(m)?), n))));
         moves.sort_unstable();
         let worst = moves.into_iter().take(params::CONCESSIONS);
         worst.map(|(_, number)| number).collect()

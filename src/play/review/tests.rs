@@ -21,9 +21,21 @@ fn swings_and_the_deciding_move_agree_with_minimax() {
         let results = Vec::from_iter(record.positions().iter().map(|p| minimax.solve(p).0));
         let changes = Vec::from_iter((1..results.len()).filter(|&n| results[n] != results[n - 1]));
         let review = Review::new(&mut Solver::new().threads(1), &record, None).unwrap();
-        assert_eq!(review.decided_at(), Some(changes.last().copied().unwrap_or(0)));
-        let expected = changes.iter().map(|&n| (record.positions()[n - 1].turn(), n, n));
-        assert!(review.swings().iter().map(|s| (s.side, s.from, s.to)).eq(expected), "{record:?}");
+        assert_eq!(
+            review.decided_at(),
+            Some(changes.last().copied().unwrap_or(0))
+        );
+        let expected = changes
+            .iter()
+            .map(|&n| (record.positions()[n - 1].turn(), n, n));
+        assert!(
+            review
+                .swings()
+                .iter()
+                .map(|s| (s.side, s.from, s.to))
+                .eq(expected),
+            "{record:?}"
+        );
         swings += changes.len();
     }
     assert!(swings > 50, "{swings}");
@@ -31,12 +43,19 @@ fn swings_and_the_deciding_move_agree_with_minimax() {
 
 /// Deepens a review until it shows something, which must take under this many nodes.
 fn review_until(moves: &str, most_nodes: u64, shows: impl Fn(&Review) -> bool) -> Review {
-    let (record, monitor) = (record(&Game::named("gomoku").unwrap(), moves), Monitor::default());
+    let (record, monitor) = (
+        record(&Game::named("gomoku").unwrap(), moves),
+        Monitor::default(),
+    );
     let solver = &mut Solver::new().threads(1).monitor(monitor.clone());
     let mut time = Duration::from_millis(50);
     let mut review = Review::new(solver, &record, Some(Duration::ZERO)).unwrap();
     while !shows(&review) {
-        assert!(monitor.nodes() < most_nodes, "{}", serde_json::json!(review));
+        assert!(
+            monitor.nodes() < most_nodes,
+            "{}",
+            serde_json::json!(review)
+        );
         review.deepen(solver, Some(time)).unwrap();
         time *= 2;
     }
@@ -55,6 +74,12 @@ fn in_a_game_that_is_lost_from_the_start_an_ignored_three_is_named() {
     let moves = "h8 a1 h9 a3 h7 a5 h6 h5 h10";
     let review = review_until(moves, 3_000_000, |review| review.concessions().contains(&6));
     let ignored = &review.moves[5];
-    assert_eq!((ignored.grade, review.first_blunder()), (Grade::Inexact, None));
-    assert_eq!(ignored.reason.as_ref().unwrap().kind, ReasonKind::AllowsFork);
+    assert_eq!(
+        (ignored.grade, review.first_blunder()),
+        (Grade::Inexact, None)
+    );
+    assert_eq!(
+        ignored.reason.as_ref().unwrap().kind,
+        ReasonKind::AllowsFork
+    );
 }

@@ -2,7 +2,7 @@
 //!
 //! The searches resume from their caches after every slice, so the caches are all that there is to
 //! save. A save carries over whatever the earlier file holds and the caches do not, so a run with
-//! little memory loses nothing. `docs/proofs.md` gives the bytes.
+//! little memory loses nothing. `docs/reference/formats.md` gives the bytes.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -6,7 +6,9 @@
 //! allows it, a large table has [`packed`] slots of one word, which need no lock.
 
 pub mod bounds;
+#[cfg(feature = "files")]
 pub mod checkpoint;
+#[cfg(feature = "files")]
 mod checkpoint_parts;
 mod growth;
 mod packed;

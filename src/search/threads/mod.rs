@@ -12,6 +12,7 @@ use crate::search::Resources;
 use crate::search::board::geometry::Geometry;
 use crate::search::board::lanes::Lanes;
 use crate::search::cache::Growth;
+#[cfg(feature = "files")]
 use crate::search::cache::checkpoint::Checkpoint;
 use crate::search::worker::{Caches, Worker};
 use abdada::Team;
@@ -23,6 +24,7 @@ pub(crate) struct Runner<const C: usize, const L: usize> {
     pub caches: Caches<C, L>,
     pub resources: Resources,
     pub nodes: u64,
+    #[cfg(feature = "files")]
     pub checkpoint: Option<Checkpoint>,
     /// Whether the workers build Monte Carlo trees, which take memory beside the caches.
     pub has_trees: bool,
@@ -38,10 +40,18 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             caches: Caches::new(game),
             resources,
             nodes: 0,
+            #[cfg(feature = "files")]
             checkpoint: None,
             has_trees: false,
             next_growth: 0,
             pool: OnceLock::new(),
+        }
+    }
+
+    pub fn has_checkpoint(&self) -> bool {
+        cfg_select! {
+            feature = "files" => self.checkpoint.is_some(),
+            _ => false,
         }
     }
 
@@ -59,6 +69,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 ..self.resources
             },
             nodes: 0,
+            #[cfg(feature = "files")]
             checkpoint: None,
             has_trees: self.has_trees,
             next_growth: u64::MAX,
@@ -96,7 +107,8 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     /// Does `work` on a stack with room for a few boards. A search needs more: see [`Self::run_slice`].
     pub fn with_room<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> T + Send) -> T {
         const ROOM_FOR_BOARDS: usize = if HAS_LARGE_FRAMES { 6 << 20 } else { 1 << 20 };
-        let is_cramped = (Self::IS_DEEP || HAS_LARGE_FRAMES) && !has_room(ROOM_FOR_BOARDS);
+        let is_cramped =
+            (Self::IS_DEEP || HAS_LARGE_FRAMES) && !system::has_stack_room(ROOM_FOR_BOARDS);
         match is_cramped
             .then(|| self.pool().and(self.pool.get()?.clone()))
             .flatten()
@@ -151,7 +163,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let team = Team::new(limits, self.nodes, 1);
         let work = || work(&mut Worker::new(geometry, &self.caches, &team));
         // Handing over to the pool takes time, so the caller's stack is used if it is deep enough.
-        let outcome = match (!has_room(Self::STACK_BYTES))
+        let outcome = match (!system::has_stack_room(Self::STACK_BYTES))
             .then(|| self.pool())
             .flatten()
         {
@@ -178,7 +190,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         } else {
             self.resources.threads
         };
-        let is_plain = threads == 1 && self.checkpoint.is_none();
+        let is_plain = threads == 1 && !self.has_checkpoint();
         if is_plain || self.pool().is_none() {
             return self.alone(geometry, limits, &work);
         }
@@ -200,6 +212,9 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 .broadcast(|thread| (thread < threads).then(labour)?);
             outcomes.into_iter().flatten().max_by_key(Option::is_some)
         };
+        #[cfg(not(feature = "files"))]
+        let outcome = run();
+        #[cfg(feature = "files")]
         let outcome = match &self.checkpoint {
             Some(checkpoint) => checkpoint.keep_during(run, &geometry.game, &self.caches),
             None => run(),
@@ -207,8 +222,4 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         self.nodes = team.nodes();
         outcome.ok_or(Halted)
     }
-}
-
-fn has_room(stack_bytes: usize) -> bool {
-    stacker::remaining_stack().is_some_and(|left| left >= stack_bytes)
 }

@@ -19,6 +19,7 @@ pub mod memory;
 mod plans;
 mod policy;
 mod simulation;
+#[cfg(feature = "files")]
 mod tree;
 mod vcf;
 pub mod zone;

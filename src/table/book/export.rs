@@ -6,8 +6,9 @@ use serde_json::{Value as Json, json};
 
 use super::{Book, position_with};
 use crate::game::{Cell, Position};
+use crate::sweep::Usage;
 use crate::table::export::CSV_HEADER;
-use crate::table::{Export, ExportFormat, TableError, Usage};
+use crate::table::{Export, ExportFormat, TableError};
 use crate::value::Value;
 
 impl Book {

@@ -10,9 +10,10 @@ mod ply;
 
 use rayon::prelude::*;
 
-use super::{TableError, TableInfo, TableKind, Usage};
+use super::{TableError, TableInfo, TableKind};
 use crate::container::Reader;
 use crate::game::{Cell, CellSet, Game, Position, Side};
+use crate::sweep::Usage;
 use crate::value::Value;
 pub(crate) use ply::{Finding, Ply, Verdict, least_image, position_with, sides_of, successors};
 

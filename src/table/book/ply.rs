@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::game::{Cell, CellSet, Game, Outcome, Position, Symmetry};
-use crate::table::turn_at;
+use crate::sweep::turn_at;
 use crate::value::Value;
 
 /// A position's value for its side to move: 0 while it is unknown, 1 for a draw, and else the plies

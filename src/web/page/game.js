@@ -11,7 +11,7 @@ import { ReviewPanel, exploreLink } from "./review.js";
 import { LEVELS, emptyCount, fate, gameName, kindOf, ruleText, valueText } from "./words.js";
 
 /**
- * @typedef {"move" | "retreat" | "reply" | "hint"} Errand A retreat is an undo or a resignation.
+ * @typedef {"move" | "retreat" | "reply" | "hint"} Subproblem A retreat is an undo or a resignation.
  * @typedef {(game: Game, signal: AbortSignal) => Promise<Game>} Request
  */
 
@@ -30,7 +30,7 @@ class GameView {
   #hint;
   /** A mistake that the review shows in place of the last position. @type {Moment | undefined} */
   #moment;
-  /** What the server is being asked. @type {Errand | undefined} */
+  /** What the server is being asked. @type {Subproblem | undefined} */
   #errand;
   /** Ends when the player's last move is stored, or has failed. */
   #moved = Promise.resolve();
@@ -95,7 +95,7 @@ class GameView {
 
   /**
    * Calls off whatever else is under way. Try again sends the same request.
-   * @param {Errand} errand @param {Request} request @returns {Promise<void>}
+   * @param {Subproblem} errand @param {Request} request @returns {Promise<void>}
    */
   #send(errand, request, isRepeat = false) {
     const signal = this.#latest();
@@ -116,7 +116,7 @@ class GameView {
 
   /**
    * The game after a request or, if it had moved on before that, as it stands.
-   * @param {Errand} errand @param {Request} request @param {boolean} isRepeat
+   * @param {Subproblem} errand @param {Request} request @param {boolean} isRepeat
    * @param {AbortSignal} signal
    */
   async #settle(errand, request, isRepeat, signal) {
@@ -248,7 +248,7 @@ function introduction(game) {
   ];
 }
 
-/** @param {Game} game @param {Errand} [errand] */
+/** @param {Game} game @param {Subproblem} [errand] */
 function statusText({ outcome, resigned, side, turn }, errand) {
   if (resigned) return "You resigned";
   if (outcome) {

@@ -1,4 +1,4 @@
-//! The checker's part for trees of threats, which win against more stones than they were made for.
+//! The check of trees of threats, which win against more stones than they were made for.
 //!
 //! A tree claims nothing but its moves. The checker works out its *zone*, two sets of cells, such that
 //! the tree wins whenever they have only the tree's stones, or some of them, and *extra* ones: at most
@@ -17,8 +17,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::check::{Allowed, Fault};
-use super::check_shield::set_of;
+use super::shield::set_of;
+use super::step::{Allowed, Fault};
 use super::strategy::{Token, Tree};
 use crate::game::{Bits, Cell, CellSet, Game};
 
@@ -36,7 +36,7 @@ impl Zone {
         self.far |= near | far;
     }
 
-    pub(super) fn bears(&self, extra: CellSet) -> bool {
+    pub(in crate::proof) fn bears(&self, extra: CellSet) -> bool {
         extra.len() <= 2 && !extra.meets(self.near) && (extra & self.far).len() <= 1
     }
 }
@@ -46,7 +46,7 @@ type Visit<'a> = &'a mut dyn FnMut([CellSet; 2], Cell, &Zone);
 
 impl Tree {
     /// The zone, if the tree wins. It is worked out once.
-    pub(super) fn zone(&self, game: &Game) -> Result<&Zone, Fault> {
+    pub(in crate::proof) fn zone(&self, game: &Game) -> Result<&Zone, Fault> {
         let zone = self
             .checked
             .get_or_init(|| self.walk(game, &mut |_, _, _| {}));

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::check::Fault;
-use super::check_shield::check_shield;
+use super::shield::check_shield;
+use super::step::Fault;
 use super::strategy::{Proof, Situation, Step, Tree};
 use crate::container::{FileError, Reader};
 use crate::game::{Position, Side};
@@ -176,7 +176,7 @@ impl Proof {
     }
 
     /// A situation in the colours of the root.
-    pub(super) fn position_of(&self, situation: &Situation) -> Result<Position, Fault> {
+    pub(in crate::proof) fn position_of(&self, situation: &Situation) -> Result<Position, Fault> {
         let played = (situation.ours | situation.theirs).len() + self.root.stone_count();
         let us: Side = if played % 2 == 1 {
             self.root.turn()

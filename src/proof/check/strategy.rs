@@ -1,13 +1,13 @@
-//! What a proof says. `docs/proofs.md` explains it at length.
+//! What a proof says. `docs/reference/proofs.md` explains it at length.
 
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::check::Fault;
-use super::check_tree::Zone;
-use super::parts::{Part, Shelf};
+use super::step::Fault;
+use super::tree::Zone;
 use crate::game::{Cell, CellSet, Outcome, Position, Side};
+use crate::proof::parts::{Part, Shelf};
 
 /// A claim about one position, and the strategies that make it good.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub(crate) struct Proof {
     pub shields: Vec<Shield>,
     pub trees: Vec<Tree>,
     pub parts: Vec<Part>,
-    pub(super) shelf: Option<Arc<Shelf>>,
+    pub(in crate::proof) shelf: Option<Arc<Shelf>>,
 }
 
 /// What a strategy achieves for its side.
@@ -59,7 +59,7 @@ pub(crate) enum Step {
     FollowUp,
     /// No line that would lose us the game can still be completed.
     Dead,
-    /// The [part](super::parts) with this number has a step for the position.
+    /// The [part](crate::proof::parts) with this number has a step for the position.
     Elsewhere(u32),
 }
 
@@ -91,7 +91,7 @@ pub(crate) struct Tree {
     /// reply or a pass and then our turn, and an end.
     pub tokens: Vec<Token>,
     /// What the checker has made of it. No file holds this.
-    pub(super) checked: OnceLock<Result<Zone, Fault>>,
+    pub(in crate::proof) checked: OnceLock<Result<Zone, Fault>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

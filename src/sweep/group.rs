@@ -7,12 +7,12 @@ use crate::game::CellSet;
 /// Positions that differ only in whose stones are where. Each has a slot, in order of pattern.
 pub(crate) struct Group {
     pub occupied: CellSet,
-    pub(super) patterns: Patterns,
+    pub(crate) patterns: Patterns,
     pub entries: Box<[Entry]>,
 }
 
 /// Which pattern each slot stands for.
-pub(super) enum Patterns {
+pub(crate) enum Patterns {
     /// Every pattern in turn, reached or not, after the first `skipped`. Only a part of a group,
     /// as a block of a file holds it, skips any.
     Ranked {
@@ -25,11 +25,11 @@ pub(super) enum Patterns {
 
 impl Group {
     /// The bytes of a listed slot, against one for a ranked slot.
-    pub(super) const LISTED_SLOT_BYTES: usize = 1 + size_of::<Pattern>();
+    pub(crate) const LISTED_SLOT_BYTES: usize = 1 + size_of::<Pattern>();
     /// The bytes of a group apart from its slots, with the allocator's share.
-    pub(super) const OVERHEAD_BYTES: usize = size_of::<Group>() + 32;
+    pub(crate) const OVERHEAD_BYTES: usize = size_of::<Group>() + 32;
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let slot_bytes = match self.patterns {
             Patterns::Ranked { .. } => 1,
             Patterns::Listed(_) => Group::LISTED_SLOT_BYTES,
@@ -39,7 +39,7 @@ impl Group {
 
     /// The slot of a balanced pattern. It may lie past the end of a part of a group.
     #[inline(always)]
-    pub(super) fn slot(&self, pattern: Pattern) -> Option<usize> {
+    pub(crate) fn slot(&self, pattern: Pattern) -> Option<usize> {
         match &self.patterns {
             Patterns::Ranked { ranking, skipped } => ranking.rank(pattern).checked_sub(*skipped),
             Patterns::Listed(patterns) => patterns.binary_search(&pattern).ok(),

@@ -70,7 +70,7 @@ impl Estimate {
         Estimate {
             positions: total(&|ply| ply.positions),
             memory: total(&|ply| ply.bytes + ply.groups * Group::OVERHEAD_BYTES as f64)
-                + most_groups * super::sweep::DISCOVERY_BYTES as f64,
+                + most_groups * super::retrograde::DISCOVERY_BYTES as f64,
             cpu_seconds: passes * left.iter().map(pass_seconds).sum::<f64>(),
             file_size: None,
             nodes: passes * total(&|ply| ply.slots),
@@ -79,7 +79,7 @@ impl Estimate {
     }
 
     /// For building a game's table: a pass forward, a pass backward, and compression.
-    pub(super) fn of_table(game: &Game) -> Estimate {
+    pub(crate) fn of_table(game: &Game) -> Estimate {
         let plies = ply_sizes(game);
         let sweeps = Estimate::of_passes(game, &plies, 2.0);
         // Compression leaves about two bits of a ranked slot, and most of a byte of a listed one.
@@ -233,7 +233,7 @@ impl fmt::Display for Estimate {
     }
 }
 
-pub(super) fn bytes_in_words(bytes: f64) -> String {
+pub(crate) fn bytes_in_words(bytes: f64) -> String {
     let names = [" bytes", " KiB", " MiB", " GiB", " TiB", " PiB"];
     in_units(
         bytes,

@@ -11,7 +11,7 @@ use super::pattern::{MAX_STONES, Pattern, Ranking, Shuffle};
 use crate::game::{CellSet, Game, Position, Side};
 
 /// The memory that finding a group takes for a while: a hash set's slack, and a sorted copy.
-pub(super) const DISCOVERY_BYTES: usize = 3 * size_of::<CellSet>();
+pub(crate) const DISCOVERY_BYTES: usize = 3 * size_of::<CellSet>();
 
 /// How many moves between groups are followed before their duplicates are dropped.
 const DISCOVERY_BATCH: usize = 1 << 15;
@@ -72,7 +72,7 @@ impl Sweep {
     }
 
     /// Every position of a game, with its value.
-    pub(super) fn solved(game: &Game, usage: &Usage) -> Result<Sweep, BudgetError> {
+    pub(crate) fn solved(game: &Game, usage: &Usage) -> Result<Sweep, BudgetError> {
         let mut sweep = Sweep::new(game);
         while !sweep.is_complete() {
             sweep.extend(usage)?;

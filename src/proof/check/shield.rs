@@ -1,32 +1,32 @@
-//! The checker's other half: defences that stop sets of cells, whatever else is on the board.
+//! The check of shields: defences that stop sets of cells, whatever else is on the board.
 //!
 //! A shield's replies use only smaller shields, so this argument cannot go in a circle either.
 
-use super::check::{Fault, stand_ins};
+use super::step::{Fault, stand_ins};
 use super::strategy::{Cover, Proof, Shield};
 use crate::game::{Cell, CellSet, Game, Symmetry};
 
 /// In these units every weight is whole or, for a set of more cells, rounded up.
 const WEIGHT_BITS: usize = 64;
 
-pub(super) fn set_of(cells: &[Cell]) -> CellSet {
+pub(in crate::proof) fn set_of(cells: &[Cell]) -> CellSet {
     cells.iter().copied().collect()
 }
 
 impl Shield {
-    pub(super) fn sets(&self) -> Vec<CellSet> {
+    pub(in crate::proof) fn sets(&self) -> Vec<CellSet> {
         self.needs.iter().map(|need| set_of(need)).collect()
     }
 
     /// The cells that the shield uses.
-    pub(super) fn zone(&self) -> CellSet {
+    pub(in crate::proof) fn zone(&self) -> CellSet {
         self.needs.iter().flatten().copied().collect()
     }
 }
 
 /// Checks that a cover's parts lie on separate `free` cells, and that each of `needs` holds a set
 /// that one of the parts stops. Returns the cells that it uses.
-pub(super) fn check_cover(
+pub(in crate::proof) fn check_cover(
     proof: &Proof,
     cover: &Cover,
     free: CellSet,
@@ -62,7 +62,7 @@ pub(super) fn check_cover(
 }
 
 /// Checks a shield's claim, given the claims of the shields that it uses.
-pub(super) fn check_shield(proof: &Proof, shield: &Shield) -> Result<(), Fault> {
+pub(in crate::proof) fn check_shield(proof: &Proof, shield: &Shield) -> Result<(), Fault> {
     let (needs, zone) = (shield.sets(), shield.zone());
     if shield.replies.is_empty() {
         // Erdős–Selfridge: their first stone adds its cell's weight. After that, our stone on the
@@ -83,7 +83,7 @@ pub(super) fn check_shield(proof: &Proof, shield: &Shield) -> Result<(), Fault> 
 }
 
 /// Checks each of a shield's replies, and returns the cells that each uses.
-pub(super) fn cells_used(proof: &Proof, shield: &Shield) -> Result<Vec<CellSet>, Fault> {
+pub(in crate::proof) fn cells_used(proof: &Proof, shield: &Shield) -> Result<Vec<CellSet>, Fault> {
     let (needs, zone) = (shield.sets(), shield.zone());
     let check = |(cell, cover): &(Cell, Cover)| {
         if !zone.has(*cell) {
@@ -101,7 +101,7 @@ pub(super) fn cells_used(proof: &Proof, shield: &Shield) -> Result<Vec<CellSet>,
 
 /// How to meet their move inside a shield: a symmetry of its sets to apply first, the cell that then
 /// stands in for the move, and the number of a reply that does not use that cell.
-pub(super) fn shield_answer<'a>(
+pub(in crate::proof) fn shield_answer<'a>(
     game: &'a Game,
     needs: &[CellSet],
     zone: CellSet,
@@ -127,6 +127,6 @@ fn weight(need: &CellSet) -> u128 {
     1 << WEIGHT_BITS.saturating_sub(need.len())
 }
 
-pub(super) fn weight_through(cell: Cell, needs: &[CellSet]) -> u128 {
+pub(in crate::proof) fn weight_through(cell: Cell, needs: &[CellSet]) -> u128 {
     needs.iter().filter(|need| need.has(cell)).map(weight).sum()
 }

@@ -22,7 +22,7 @@ pub(crate) struct GroupGraph {
 }
 
 /// A move between the positions of two groups.
-pub(super) struct Link<'a> {
+pub(crate) struct Link<'a> {
     /// The cell that is played, as the group that was asked about sees it.
     pub cell: Cell,
     /// The other group's cells.
@@ -52,7 +52,7 @@ impl GroupGraph {
     }
 
     /// The graph with these maps, if there are any and each is a symmetry of the game.
-    pub(super) fn with_maps(game: &Game, maps: &[Vec<u16>]) -> Option<GroupGraph> {
+    pub(crate) fn with_maps(game: &Game, maps: &[Vec<u16>]) -> Option<GroupGraph> {
         let shape = game.shape();
         let as_set = |cells: &[Cell]| cells.iter().copied().collect::<CellSet>();
         let lines: FxHashSet<_> = game.lines().map(as_set).collect();
@@ -72,7 +72,7 @@ impl GroupGraph {
         (!maps.is_empty()).then_some(GroupGraph { game, maps })
     }
 
-    pub(super) fn maps(&self) -> Vec<Vec<u16>> {
+    pub(crate) fn maps(&self) -> Vec<Vec<u16>> {
         let numbers = |map: &Map| map.iter().map(|cell| cell.number()).collect();
         self.maps.iter().map(|map| numbers(map)).collect()
     }
@@ -114,12 +114,12 @@ impl GroupGraph {
     }
 
     /// The moves from a group.
-    pub(super) fn children(&self, occupied: CellSet) -> impl Iterator<Item = Link<'_>> {
+    pub(crate) fn children(&self, occupied: CellSet) -> impl Iterator<Item = Link<'_>> {
         self.links(occupied, self.playable(occupied))
     }
 
     /// The moves that can lead to a group.
-    pub(super) fn parents(&self, occupied: CellSet) -> impl Iterator<Item = Link<'_>> {
+    pub(crate) fn parents(&self, occupied: CellSet) -> impl Iterator<Item = Link<'_>> {
         self.links(occupied, self.game.uncovered(occupied).cells())
     }
 
@@ -158,7 +158,7 @@ impl GroupGraph {
     }
 
     /// The lines that lie within these cells, as masks over their patterns.
-    pub(super) fn lines_within(&self, occupied: CellSet) -> Vec<Pattern> {
+    pub(crate) fn lines_within(&self, occupied: CellSet) -> Vec<Pattern> {
         let places = Places::of(occupied);
         let lines = self.game.lines();
         let within = lines.filter(|line| line.iter().all(|&cell| occupied.has(cell)));
@@ -167,7 +167,7 @@ impl GroupGraph {
     }
 
     /// The entry of a position in which the last move completed a line.
-    pub(super) fn ending(&self) -> Entry {
+    pub(crate) fn ending(&self) -> Entry {
         match self.game.rules().misere {
             true => Entry::WON,
             false => Entry::LOST,

@@ -1,14 +1,14 @@
-//! A proof in a file. `docs/proofs.md` gives the bytes; these types and their order are the format.
+//! A proof in a file. `docs/reference/formats.md` gives the bytes; these types and their order are the format.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::parts::{Part, PartSize};
 use super::strategy::{Aim, Cover, Proof, Shield, Situation, Step, Token, Tree};
 use crate::container::{Destination, FileError, Kind, Packed, Reader, Writer};
 use crate::game::{Cell, CellSet, Outcome, Position, Shape, Side};
+use crate::proof::parts::{Part, PartSize};
 
 /// A block ends once it holds this many cells, so that threads can share the packing.
 const CELLS_PER_BLOCK: usize = 1 << 14;

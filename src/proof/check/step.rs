@@ -1,21 +1,21 @@
-//! The checker. It shares only the rules of the game with the solver, and searches nothing.
+//! The check of the root and of each step.
 //!
 //! Every step is checked against the rules and the steps that it leads to. Those have more stones,
-//! so the argument cannot go in a circle. Shields are checked in [`check_shield`](super::check_shield),
-//! trees in [`check_tree`](super::check_tree), and following up in
-//! [`check_follow_up`](super::check_follow_up).
+//! so the argument cannot go in a circle. Shields are checked in [`shield`](super::shield),
+//! trees in [`tree`](super::tree), and following up in
+//! [`follow_up`](super::follow_up).
 
-use super::check_follow_up::follow_up;
-use super::check_shield::{check_cover, set_of};
+use super::follow_up::follow_up;
+use super::shield::{check_cover, set_of};
 use super::strategy::{Aim, Proof, Situation, Step, Token, Tree};
 use crate::game::{Cell, CellSet, Game, Position, Rules, Side, Symmetry};
 
 /// Why a proof is false.
-pub(super) type Fault = String;
+pub(in crate::proof) type Fault = String;
 
 /// The arguments that a game's rules allow. Every rule is named here, so a new one does not compile
 /// until each argument is decided for it.
-pub(super) struct Allowed {
+pub(in crate::proof) struct Allowed {
     /// Covers, trees and stand-ins: any empty cell may be taken, and a stone never hurts its owner.
     pub free_placement: bool,
     following_up: bool,
@@ -37,7 +37,7 @@ impl Allowed {
 }
 
 /// What we do about one of their moves.
-pub(super) enum Answer<'a> {
+pub(in crate::proof) enum Answer<'a> {
     /// The game is over, or we can complete a line.
     Finish,
     Move(Cell),
@@ -46,7 +46,7 @@ pub(super) enum Answer<'a> {
 
 impl Proof {
     /// Checks that the strategies start at the root.
-    pub(super) fn check_root(&self) -> Result<(), Fault> {
+    pub(in crate::proof) fn check_root(&self) -> Result<(), Fault> {
         let mut unused_opening = self.opening;
         for (us, aim) in self.duties() {
             if self.root.outcome().is_none() && self.root.turn() == us {
@@ -63,7 +63,7 @@ impl Proof {
     }
 
     /// Checks one step, in a position in which they are to move.
-    pub(super) fn check_step(
+    pub(in crate::proof) fn check_step(
         &self,
         position: &Position,
         aim: Aim,
@@ -138,7 +138,7 @@ impl Proof {
     }
 
     /// A tree, and which of these `moves` of theirs it answers.
-    pub(super) fn tree_for(
+    pub(in crate::proof) fn tree_for(
         &self,
         index: u32,
         position: &Position,
@@ -167,7 +167,7 @@ impl Proof {
     }
 
     /// The step for a position with them to move, and the map that takes the position to its own.
-    pub(super) fn find<'a>(
+    pub(in crate::proof) fn find<'a>(
         &self,
         position: &'a Position,
         aim: Aim,
@@ -177,7 +177,7 @@ impl Proof {
         self.find_stones(position.game(), stones(!them), stones(them), aim)
     }
 
-    pub(super) fn find_stones<'a>(
+    pub(in crate::proof) fn find_stones<'a>(
         &self,
         game: &'a Game,
         ours: CellSet,
@@ -196,7 +196,7 @@ impl Proof {
 /// If every line of either side through their cell also passes through another, we may pretend that
 /// they played that other, and exchange the two cells from then on. A line that they complete, they
 /// then complete in the pretended game too; and one that we complete there avoids both cells.
-pub(super) fn answer<'a>(
+pub(in crate::proof) fn answer<'a>(
     position: &Position,
     aim: Aim,
     step: &'a Step,
@@ -251,7 +251,7 @@ fn ever_wins(position: &Position, sequence: &[Cell]) -> bool {
 
 /// Whether the side to move wins by making these threats in turn. The other side must have no line
 /// of its own to complete, so that it has to block each.
-pub(super) fn wins_by_force(mut position: Position, sequence: &[Cell]) -> bool {
+pub(in crate::proof) fn wins_by_force(mut position: Position, sequence: &[Cell]) -> bool {
     let us = position.turn();
     for &cell in sequence {
         if position.play(cell).is_err() || position.winning_cell(!us).is_some() {
@@ -270,7 +270,7 @@ pub(super) fn wins_by_force(mut position: Position, sequence: &[Cell]) -> bool {
 }
 
 /// For each line that `side` can still complete in the moves that it has left, the cells it needs.
-pub(super) fn needs(position: &Position, side: Side) -> Vec<CellSet> {
+pub(in crate::proof) fn needs(position: &Position, side: Side) -> Vec<CellSet> {
     let moves = (position.empty_count() + usize::from(position.turn() == side)) / 2;
     let lines = position.game().lines().map(set_of);
     let open = lines.filter(|line| !line.meets(position.stones(!side)));
@@ -280,7 +280,7 @@ pub(super) fn needs(position: &Position, side: Side) -> Vec<CellSet> {
 }
 
 /// The `free` cells that lie in every set that `cell` does.
-pub(super) fn stand_ins(cell: Cell, free: CellSet, sets: &[CellSet]) -> CellSet {
+pub(in crate::proof) fn stand_ins(cell: Cell, free: CellSet, sets: &[CellSet]) -> CellSet {
     sets.iter()
         .filter(|set| set.has(cell))
         .fold(free, |common, &set| common & set)
@@ -288,7 +288,7 @@ pub(super) fn stand_ins(cell: Cell, free: CellSet, sets: &[CellSet]) -> CellSet 
 
 impl Situation {
     /// The position, with `us` as the side that has just moved.
-    pub(super) fn position(&self, game: &Game, us: Side) -> Result<Position, Fault> {
+    pub(in crate::proof) fn position(&self, game: &Game, us: Side) -> Result<Position, Fault> {
         let stone = |cell| match (self.ours.has(cell), self.theirs.has(cell)) {
             (true, _) => Some(us),
             (_, theirs) => theirs.then_some(!us),

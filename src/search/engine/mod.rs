@@ -1,4 +1,11 @@
-//! The search at one width, behind an interface that hides the width.
+//! The search at one width, behind traits that hide the width: one for each kind of caller.
+
+#[cfg(feature = "files")]
+mod prove;
+#[cfg(feature = "files")]
+mod resume;
+#[cfg(feature = "files")]
+mod share;
 
 use std::sync::Arc;
 
@@ -7,18 +14,12 @@ use super::answer::Answer;
 use super::board::Board;
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
-use super::cache::Cache;
 use super::cache::bounds::Entry;
-use super::cache::checkpoint::{Checkpoint, Loading};
-use super::errands::{Allowance, Errand, Upshot};
-use super::extract::Unproven;
 use super::portfolio::{Goals, Portfolio};
 use super::threads::Runner;
-use crate::container::FileError;
-use crate::game::{Cell, CellSet, Game, Outcome, Position};
+use crate::game::{Cell, CellSet, Game, Position};
 use crate::limits::{Halted, Limits};
 use crate::params::threads as params;
-use crate::proof::Proof;
 use crate::value::Score;
 
 /// A position's exact score, and a move that reaches it.
@@ -31,7 +32,13 @@ pub(crate) struct Fact {
 
 /// The search of one game. It keeps what it learns from one question to the next. Every position
 /// given to it must be of that game.
-pub(crate) trait Search: Send + Sync {
+#[cfg(feature = "files")]
+pub(crate) trait Search: Solve + prove::Prove + resume::Resume + share::Share {}
+#[cfg(not(feature = "files"))]
+pub(crate) trait Search: Solve {}
+
+/// What the solver needs.
+pub(crate) trait Solve: Send + Sync {
     fn game(&self) -> &Game;
 
     /// The positions visited so far.
@@ -70,44 +77,6 @@ pub(crate) trait Search: Send + Sync {
 
     /// Takes in what a book knows, so that the search stops where it meets these positions.
     fn assume(&mut self, facts: &[Fact]);
-
-    /// Searches of one thread each that share this one's caches, which first grow if they are crowded.
-    /// They cannot grow them further, so use them for a while and then ask for new ones.
-    fn helpers(&mut self, count: usize, limits: Limits) -> Vec<Box<dyn Search>>;
-
-    /// Says that a proof will be wanted, so that the search keeps what makes one quick to write.
-    fn expect_proof(&mut self);
-
-    /// The strategy behind a position's outcome, which must be the true one.
-    fn prove(
-        &mut self,
-        position: &Position,
-        outcome: Outcome,
-        limits: Limits,
-    ) -> Result<Proof, Unproven>;
-
-    /// Takes errands in turn, and adds the strategies of those that it settles to `proof`.
-    fn run_errands(
-        &mut self,
-        errands: Vec<Errand>,
-        proof: Proof,
-        allowance: Allowance,
-    ) -> (Vec<(Errand, Upshot)>, Proof);
-
-    /// Does `work` where its parallel iterators use the search's threads.
-    fn in_pool(&self, work: &mut (dyn FnMut() + Send));
-
-    /// Saves to the checkpoint at intervals from now on. It must be for this game.
-    fn keep(&mut self, checkpoint: &Checkpoint) -> Result<(), FileError>;
-
-    /// Takes in what the checkpoint holds. If the limits come first, the next call goes on.
-    fn resume(&mut self, limits: Limits) -> Result<(), FileError>;
-
-    /// The memory that the search may use.
-    fn memory(&self) -> usize;
-
-    /// Saves to the checkpoint now, if there is one.
-    fn save(&self) -> Result<(), FileError>;
 }
 
 pub(crate) struct Engine<S, const C: usize, const L: usize> {
@@ -116,7 +85,8 @@ pub(crate) struct Engine<S, const C: usize, const L: usize> {
     /// The stones of the position that the caches were filled for.
     focus: CellSet,
     /// The part of the checkpoint that is not yet read.
-    loading: Option<Loading>,
+    #[cfg(feature = "files")]
+    loading: Option<super::cache::checkpoint::Loading>,
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Engine<S, C, L> {
@@ -129,12 +99,15 @@ impl<S: Lanes, const C: usize, const L: usize> Engine<S, C, L> {
             geometry,
             runner,
             focus: CellSet::EMPTY,
+            #[cfg(feature = "files")]
             loading: None,
         })
     }
 }
 
-impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
+impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {}
+
+impl<S: Lanes, const C: usize, const L: usize> Solve for Engine<S, C, L> {
     fn game(&self) -> &Game {
         &self.geometry.game
     }
@@ -156,7 +129,7 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
         let stones = position.occupied();
         let is_related = self.focus.is_within(stones) || stones.is_within(self.focus);
         if !is_related
-            && self.runner.checkpoint.is_none()
+            && !self.runner.has_checkpoint()
             && self.runner.caches.bytes() > params::BYTES_WORTH_KEEPING
         {
             self.runner.forget(&self.geometry.game);
@@ -186,23 +159,6 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
         }
     }
 
-    fn helpers(&mut self, count: usize, limits: Limits) -> Vec<Box<dyn Search>> {
-        self.runner.grow(limits);
-        let helper = |_| -> Box<dyn Search> {
-            Box::new(Self {
-                geometry: self.geometry.clone(),
-                runner: self.runner.helper(),
-                focus: CellSet::EMPTY,
-                loading: None,
-            })
-        };
-        (0..count).map(helper).collect()
-    }
-
-    fn expect_proof(&mut self) {
-        self.runner.caches.pairings.get_or_insert_with(Cache::new);
-    }
-
     fn ordered_moves(&mut self, position: &Position) -> Vec<Cell> {
         self.runner.with_room(|_| {
             with_board(&self.geometry, position, |board| {
@@ -226,61 +182,6 @@ impl<S: Lanes, const C: usize, const L: usize> Search for Engine<S, C, L> {
                 runner.pursue(board, goals, portfolio, limits)
             })
         })
-    }
-
-    fn prove(
-        &mut self,
-        position: &Position,
-        outcome: Outcome,
-        limits: Limits,
-    ) -> Result<Proof, Unproven> {
-        (self.runner).with_room(|runner| runner.prove(&self.geometry, position, outcome, limits))
-    }
-
-    fn run_errands(
-        &mut self,
-        errands: Vec<Errand>,
-        proof: Proof,
-        allowance: Allowance,
-    ) -> (Vec<(Errand, Upshot)>, Proof) {
-        (self.runner)
-            .with_room(|runner| runner.run_errands(&self.geometry, errands, proof, allowance))
-    }
-
-    fn in_pool(&self, work: &mut (dyn FnMut() + Send)) {
-        self.runner.in_pool(work);
-    }
-
-    fn keep(&mut self, checkpoint: &Checkpoint) -> Result<(), FileError> {
-        let Runner {
-            caches, resources, ..
-        } = &mut self.runner;
-        self.loading = checkpoint.begin_loading(&self.geometry.game, caches, resources.memory)?;
-        self.runner.checkpoint = Some(checkpoint.clone());
-        Ok(())
-    }
-
-    fn resume(&mut self, limits: Limits) -> Result<(), FileError> {
-        if let Some(loading) = &mut self.loading
-            && loading.advance(&self.runner.caches, limits)?
-        {
-            self.loading = None;
-        }
-        Ok(())
-    }
-
-    fn memory(&self) -> usize {
-        self.runner.resources.memory
-    }
-
-    fn save(&self) -> Result<(), FileError> {
-        if self.loading.is_some() {
-            // Nothing has been searched, so the file holds all that is known.
-            return Ok(());
-        }
-        let save =
-            |checkpoint: &Checkpoint| checkpoint.save(&self.geometry.game, &self.runner.caches);
-        self.runner.checkpoint.as_ref().map_or(Ok(()), save)
     }
 }
 

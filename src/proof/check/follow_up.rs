@@ -1,16 +1,16 @@
-//! The checker of following up: under gravity, we answer each of their stones with one on top.
+//! The check of following up: under gravity, we answer each of their stones with one on top.
 //!
 //! We take every second cell of each column, counting down from its top. Where that is the lowest
 //! empty cell they may get it first, and we then take another such cell; so the number of empty
 //! cells must be even. If it is odd, one column counts down from a cell that completes our line,
 //! under an odd number of others. The game ends there, so those others do not count.
 
-use super::check::needs;
+use super::step::needs;
 use super::strategy::Aim;
 use crate::game::{Cell, CellSet, Position};
 
 /// The cells that we play on, if following up achieves the aim. They are to move.
-pub(super) fn follow_up(position: &Position, aim: Aim) -> Option<CellSet> {
+pub(in crate::proof) fn follow_up(position: &Position, aim: Aim) -> Option<CellSet> {
     let (shape, them) = (position.game().shape(), position.turn());
     let depth = |cell: Cell| cell.index() / shape.last_stride();
     let column = |cell: Cell| cell.index() % shape.last_stride();

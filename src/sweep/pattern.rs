@@ -10,22 +10,22 @@ pub(crate) type Pattern = u64;
 pub(crate) const MAX_STONES: usize = Pattern::BITS as usize;
 
 /// The most stones for which patterns are ranked. Beyond it, a byte for each would not fit anyway.
-pub(super) const MAX_RANKED_STONES: usize = 32;
+pub(crate) const MAX_RANKED_STONES: usize = 32;
 
-pub(super) fn is_balanced(pattern: Pattern, stones: usize) -> bool {
+pub(crate) fn is_balanced(pattern: Pattern, stones: usize) -> bool {
     pattern.count_ones() as usize == stones.div_ceil(2)
         && pattern.leading_zeros() as usize >= MAX_STONES - stones
 }
 
 /// The next larger pattern with as many bits set (Gosper's hack).
 #[inline(always)]
-pub(super) fn successor(pattern: Pattern) -> Pattern {
+pub(crate) fn successor(pattern: Pattern) -> Pattern {
     let carried = pattern.wrapping_add(pattern & pattern.wrapping_neg());
     carried | ((pattern ^ carried) >> 2).wrapping_shr(pattern.trailing_zeros())
 }
 
 /// Numbers the patterns of some count of stones from 0, in rising order, by two small tables.
-pub(super) struct Ranking {
+pub(crate) struct Ranking {
     stones: usize,
     low_bits: usize,
     /// For each high half, how many patterns have a smaller one.
@@ -91,7 +91,7 @@ impl Ranking {
 }
 
 /// Moves the bits of patterns to new places, as a symmetry or a new stone does, a piece at a time.
-pub(super) struct Shuffle {
+pub(crate) struct Shuffle {
     piece_bits: usize,
     /// For each piece in turn, the image of each of its values.
     images: Vec<Pattern>,

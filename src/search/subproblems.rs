@@ -15,14 +15,14 @@ use super::worker::Worker;
 use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limits};
 use crate::proof::{Aim, Proof};
-use crate::value::Score;
+use crate::value::{Bounds, Score};
 
 /// Enough to find an answer that is in the caches: a slice or two for each method.
 const NODES_OF_A_RECALL: u64 = 2_000;
 
 /// A subproblem: does the side to move achieve this aim? The game must not be over.
 #[derive(Clone)]
-pub(crate) struct Errand {
+pub(crate) struct Subproblem {
     pub position: Position,
     pub aim: Aim,
     /// Whether it is expected to.
@@ -31,11 +31,11 @@ pub(crate) struct Errand {
     pub is_root: bool,
 }
 
-impl Errand {
+impl Subproblem {
     /// The other side's subproblem after a move, if the game goes on.
-    fn after(&self, cell: Cell) -> Option<Errand> {
+    fn after(&self, cell: Cell) -> Option<Subproblem> {
         let position = self.position.after(cell).ok()?;
-        position.outcome().is_none().then_some(Errand {
+        position.outcome().is_none().then_some(Subproblem {
             position,
             aim: self.aim.opposite(),
             is_expected: !self.is_expected,
@@ -53,7 +53,7 @@ impl Errand {
 }
 
 /// A subproblem's result.
-pub(crate) enum Upshot {
+pub(crate) enum Settlement {
     /// It is answered, and the proof has a step for the position after the move, or for this one.
     Settled(Answer),
     /// It is answered, but the time or the memory ran out in writing its steps.
@@ -84,19 +84,19 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     /// Takes the subproblems in turn and adds their steps to `proof`, until one is not settled. That
     /// one is reported if it has had most of the work, with what was found about those below it.
     #[inline(never)]
-    pub fn run_errands<S: Lanes>(
+    pub fn settle_all<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
-        subproblems: Vec<Errand>,
+        subproblems: Vec<Subproblem>,
         proof: Proof,
         allowance: Allowance,
-    ) -> (Vec<(Errand, Upshot)>, Proof) {
+    ) -> (Vec<(Subproblem, Settlement)>, Proof) {
         let (draft, first_node) = (Draft::new(proof, allowance.proof_bytes), self.nodes);
         let mut results = Vec::new();
         for mut subproblem in subproblems {
             let start = self.nodes;
             let result = self.settle(geometry, &mut subproblem, &draft, allowance);
-            let Upshot::Settled(answer) = result else {
+            let Settlement::Settled(answer) = result else {
                 let has_had_most = self.nodes - start >= start - first_node;
                 if has_had_most || subproblem.is_root {
                     results.extend(self.salvage(geometry, subproblem, result, &draft, allowance));
@@ -120,17 +120,17 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     fn settle<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
-        subproblem: &mut Errand,
+        subproblem: &mut Subproblem,
         draft: &Draft<C, L>,
         allowance: Allowance,
-    ) -> Upshot {
+    ) -> Settlement {
         let mut portfolio = Portfolio::default();
         let Ok(answer) = self.answer(geometry, subproblem, &mut portfolio, allowance.searching)
         else {
             // Where Breaker cannot stop a side, that side usually wins.
             let expected = (portfolio.has_breaker_given_up()).then_some(subproblem.aim == Aim::Win);
             let moves = Vec::new();
-            return Upshot::Hard { moves, expected };
+            return Settlement::Hard { moves, expected };
         };
         let (position, aim) = (&subproblem.position, subproblem.aim_achieved(answer));
         // One of the threat search's trees answers hundreds of replies, and after a split each would
@@ -150,17 +150,17 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             self.write_from(geometry, &start, aim, draft, limits)
         };
         match write() {
-            Ok(()) => Upshot::Settled(answer),
-            Err(Unproven::Halted) if has_trees => Upshot::Hard {
+            Ok(()) => Settlement::Settled(answer),
+            Err(Unproven::Halted) if has_trees => Settlement::Hard {
                 moves: Vec::from_iter(answer.witness()),
                 expected: Some(answer != Missed),
             },
-            Err(Unproven::Halted | Unproven::TooLarge) => Upshot::Unwritten(answer),
+            Err(Unproven::Halted | Unproven::TooLarge) => Settlement::Unwritten(answer),
             Err(Unproven::Refuted) => {
                 // Only a false checkpoint leads here, so nothing of it is kept.
                 self.forget(&geometry.game);
                 let (moves, expected) = (Vec::new(), None);
-                Upshot::Hard { moves, expected }
+                Settlement::Hard { moves, expected }
             }
         }
     }
@@ -170,7 +170,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     fn answer<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
-        subproblem: &mut Errand,
+        subproblem: &mut Subproblem,
         portfolio: &mut Portfolio,
         limits: Limits,
     ) -> Result<Answer, Halted> {
@@ -183,7 +183,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let (mut lower, mut upper) = (-best, if main.is_win() { best } else { Score::DRAW });
         let slowest_win = Score::win_at(geometry.cell_count);
         loop {
-            let bounds = Some((lower, upper));
+            let bounds = Some(Bounds { lower, upper });
             match self.pursue(board, Goals { main, bounds }, portfolio, limits)? {
                 (goal, Reached(cell)) if goal >= main => return Ok(Reached(cell)),
                 (goal, Reached(_)) if goal > -slowest_win => lower = Score::DRAW,
@@ -209,30 +209,30 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     fn salvage<S: Lanes>(
         &mut self,
         geometry: &Geometry<S, C, L>,
-        subproblem: Errand,
-        result: Upshot,
+        subproblem: Subproblem,
+        result: Settlement,
         draft: &Draft<C, L>,
         allowance: Allowance,
-    ) -> Vec<(Errand, Upshot)> {
+    ) -> Vec<(Subproblem, Settlement)> {
         let (mut results, mut next) = (Vec::new(), Some((subproblem, result)));
         while let Some((subproblem, mut result)) = next.take() {
             match &mut result {
-                Upshot::Settled(_) => {}
-                Upshot::Unwritten(Reached(cell)) => {
-                    next =
-                        (subproblem.after(*cell)).map(|child| (child, Upshot::Unwritten(Missed)));
+                Settlement::Settled(_) => {}
+                Settlement::Unwritten(Reached(cell)) => {
+                    next = (subproblem.after(*cell))
+                        .map(|child| (child, Settlement::Unwritten(Missed)));
                 }
-                Upshot::Unwritten(Missed) => {
+                Settlement::Unwritten(Missed) => {
                     results.extend(self.written_children(geometry, &subproblem, draft));
                 }
-                Upshot::Hard { moves, expected } => {
+                Settlement::Hard { moves, expected } => {
                     let (position, goal) = (&subproblem.position, Score::goal_of(subproblem.aim));
                     let board = &Board::new(geometry, position);
                     moves.extend(self.likeliest_moves(board, position, goal, allowance.untimed));
                     if expected.is_none() && subproblem.is_expected {
                         let guess = moves.first().and_then(|&guess| subproblem.after(guess));
                         let (moves, expected) = (Vec::new(), None);
-                        next = guess.map(|guess| (guess, Upshot::Hard { moves, expected }));
+                        next = guess.map(|guess| (guess, Settlement::Hard { moves, expected }));
                     } else if expected.is_none() {
                         let first = (goal.is_win() && geometry.techniques.breaker)
                             .then(|| board.within(board.free.len()).one_sided().first_attack());
@@ -245,7 +245,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                                 ..allowance
                             };
                             match self.settle(geometry, &mut child, draft, briefly) {
-                                result @ Upshot::Settled(_) => results.push((child, result)),
+                                result @ Settlement::Settled(_) => results.push((child, result)),
                                 _ if allowance.writing.expired() => break,
                                 result if first == Some(Some(cell)) => next = Some((child, result)),
                                 _ => {}
@@ -263,15 +263,15 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     fn written_children<S: Lanes>(
         &self,
         geometry: &Geometry<S, C, L>,
-        subproblem: &Errand,
+        subproblem: &Subproblem,
         draft: &Draft<C, L>,
-    ) -> Vec<(Errand, Upshot)> {
-        let written = |child: Errand| {
+    ) -> Vec<(Subproblem, Settlement)> {
+        let written = |child: Subproblem| {
             let board = Board::new(geometry, &child.position);
             let cell = (self.caches.recall(&board, Score::goal_of(child.aim))?).witness()?;
             let next = board.after(cell);
             let (key, _) = geometry.least_image(next.mine, next.theirs);
-            (draft.has_step(child.aim, key)).then_some((child, Upshot::Settled(Reached(cell))))
+            (draft.has_step(child.aim, key)).then_some((child, Settlement::Settled(Reached(cell))))
         };
         (subproblem.position.moves())
             .filter_map(|cell| written(subproblem.after(cell)?))
@@ -363,7 +363,7 @@ mod tests {
         };
         let mut search = search_of(&game, resources);
         search.expect_proof();
-        let subproblem = Errand {
+        let subproblem = Subproblem {
             position: root.clone(),
             aim: Aim::Win,
             is_expected: false,
@@ -378,13 +378,15 @@ mod tests {
             checkpoint_bytes: None,
         };
         let (results, proof) =
-            search.run_errands(vec![subproblem], Proof::new(root, Outcome::Draw), allowance);
+            search.settle_all(vec![subproblem], Proof::new(root, Outcome::Draw), allowance);
 
         let (mut depths, mut answered) = (Vec::new(), 0);
-        for (Errand { position, aim, .. }, result) in results {
+        for (Subproblem { position, aim, .. }, result) in results {
             match result {
-                Upshot::Hard { .. } | Upshot::Unwritten(_) => depths.push(position.stone_count()),
-                Upshot::Settled(answer) => {
+                Settlement::Hard { .. } | Settlement::Unwritten(_) => {
+                    depths.push(position.stone_count())
+                }
+                Settlement::Settled(answer) => {
                     let after = position.after(answer.witness().unwrap()).unwrap();
                     assert_eq!(proof.aim_after(&after), Some(aim));
                     answered += 1;

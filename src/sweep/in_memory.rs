@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::{Budget, BudgetError, Sweep, Table};
+use super::{Budget, BudgetError, Estimate, Sweep};
 use crate::game::{Game, Position};
-use crate::solver::MoveValue;
-use crate::value::Value;
+use crate::value::{MoveValue, Value};
 
 /// Every position of a small game, solved and held in memory. For many positions of one game it is
 /// quicker than a search for each.
@@ -24,7 +23,7 @@ pub struct MemoryTable(Sweep);
 impl MemoryTable {
     /// Solves every reachable position. A game that is too large is refused before the work.
     pub fn build(game: &Game, budget: &Budget) -> Result<MemoryTable, BudgetError> {
-        budget.admit(game, Table::estimate(game))?;
+        budget.admit(game, Estimate::of_table(game))?;
         budget.run(|meter| Sweep::solved(game, meter).map(MemoryTable))
     }
 

@@ -1,1 +1,0 @@
-//! Estimates, for positions that are not proven.

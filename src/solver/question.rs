@@ -1,0 +1,52 @@
+//! What a solver is asked.
+
+use std::time::Duration;
+
+/// How hard to look for the length of a win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Distance {
+    /// Spend a bounded extra effort once the result is known.
+    #[default]
+    Auto,
+    /// Always find it.
+    Exact,
+    /// Never look.
+    Off,
+}
+
+/// What to find out about a position. The default asks for the result, a best move and, if it
+/// comes cheaply, the distance.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Question {
+    pub(super) distance: Distance,
+    pub(super) all_moves: bool,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) node_limit: Option<u64>,
+}
+
+impl Question {
+    /// Sets how hard to look for distances.
+    pub fn distance(self, distance: Distance) -> Question {
+        Question { distance, ..self }
+    }
+
+    /// Sets whether to find the value of every legal move.
+    pub fn all_moves(self, all_moves: bool) -> Question {
+        Question { all_moves, ..self }
+    }
+
+    /// Sets the time after which the solver returns what it has proven.
+    pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Question {
+        let time_limit = limit.into();
+        Question { time_limit, ..self }
+    }
+
+    /// Stops the search after about this many nodes, so that its answer does not depend on the machine.
+    #[cfg(any(test, feature = "tools"))]
+    pub(crate) fn node_limit(self, nodes: u64) -> Question {
+        let node_limit = Some(nodes);
+        Question { node_limit, ..self }
+    }
+}
