@@ -15,6 +15,7 @@
 //! |---|---|
 //! | set up a game, or read a position | [`Game`], [`Position`], [`Setup`] |
 //! | solve a position, or save its proof | [`Solver`], [`Question`], [`Solution`] |
+//! | see what is likely where nothing is proven | [`Candidate`], [`Chances`] |
 //! | play, or grade a game | [`Opponent`], [`Record`], [`Review`] |
 //! | check another player | [`Audit`] |
 //! | solve every position, or every opening | [`Table`], [`BookPlan`] |
@@ -39,6 +40,7 @@ pub mod api;
 mod audit;
 #[cfg(feature = "files")]
 mod container;
+mod estimate;
 mod game;
 #[cfg(feature = "files")]
 mod jobs;
@@ -61,13 +63,14 @@ pub mod tools;
 mod value;
 
 pub use audit::{Audit, AuditError, AuditPlan, Coverage, Loss, Mistake, Sample};
+pub use estimate::{Candidate, Chances};
 pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
 pub use notation::{
     Caption, CountFrom, NamedMove, Names, NotationError, Note, Reading, Remedy, Request, RowsFrom,
     Setup,
 };
 pub use play::{
-    Grade, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, Swing,
+    Grade, Hint, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, Swing,
     UnknownLevel,
 };
 pub use solver::{

@@ -6,6 +6,9 @@
 
 from ._answers import (
     Audit,
+    Candidate,
+    Chances,
+    Hint,
     Mistake,
     Reason,
     Reply,
@@ -13,6 +16,7 @@ from ._answers import (
     ReviewedMove,
     Solution,
     Stats,
+    Swing,
     TableInfo,
 )
 from ._arrays import Labels, label, random_positions
@@ -28,7 +32,10 @@ __all__ = [
     "Answer",
     "Audit",
     "AuditError",
+    "Candidate",
+    "Chances",
     "Game",
+    "Hint",
     "Labels",
     "Mistake",
     "Move",
@@ -43,6 +50,7 @@ __all__ = [
     "Solution",
     "Solver",
     "Stats",
+    "Swing",
     "Table",
     "TableInfo",
     "Value",

@@ -21,7 +21,29 @@ class OfPosition(OfGame):
     rows_from: Literal["bottom"] | None
 
 
-class Solution(OfPosition, Value):
+class Chances(Answer):
+    """How likely each outcome is."""
+
+    x: float
+    o: float
+    draw: float
+
+
+class Candidate(Move):
+    """A move that looks good, the mover's expected score after it, and how play may go on."""
+
+    chance: float
+    line: list[Move]
+
+
+class Estimated(Answer):
+    """What is likely where the result is unknown. None of it is proven."""
+
+    candidates: list[Candidate] | None
+    estimate: Chances | None
+
+
+class Solution(OfPosition, Value, Estimated):
     """All that a solve proved. `stopped` says that the time limit came first."""
 
     over: bool
@@ -29,6 +51,7 @@ class Solution(OfPosition, Value):
     continuation: list[Move]
     cut_short: bool
     moves: list[MoveValue] | None
+    unrefuted: list[Move] | None
     source: Literal["book", "table", "search"]
     nodes: int
     seconds: float
@@ -42,8 +65,9 @@ class Solution(OfPosition, Value):
 
         labels = {self.best.cell: label(self)} if self.best else {}
         labels |= {move.cell: label(move) for move in self.moves or []}
+        labels |= {move.cell: f"{min(move.chance, 0.99):.0%}" for move in self.candidates or []}
         position = position_of(self.to_dict())
-        title = f"{position.game}, {self.turn.upper()} to move: {_outlook(self)}"
+        title = f"{position.game}, {self.turn.upper()} to move: {_in_words(self)}"
         return _draw.as_html(*position._grid(labels), title)
 
 
@@ -61,6 +85,14 @@ class Reason(Answer):
     text: str
 
 
+class Hint(Reply, Estimated):
+    """The perfect level's move, why it is good, and the play that follows a proven win."""
+
+    side: Side
+    reason: Reason | None
+    continuation: list[Move]
+
+
 class GradedMove(MoveValue):
     side: Side
     grade: Literal["best", "inexact", "blunder", "unknown"]
@@ -68,17 +100,40 @@ class GradedMove(MoveValue):
     reason: Reason | None
 
 
-class ReviewedMove(GradedMove):
+class ReviewedMove(GradedMove, Estimated):
     """A played move, its grade, and the best moves in its place."""
 
     keeps_result: bool | None
+    longer_defence: Move | None
     refutation: list[Move] | None
 
 
-class Review(OfPosition):
-    """A game's moves, graded. `first_blunder` counts from 1."""
+class Swing(Answer):
+    """A proven change of result: `side` went wrong in one of the moves from `from_` to `to`."""
 
+    side: Side
+    to: int
+
+    @property
+    def from_(self) -> int:
+        """The key `from`, which is a keyword in Python."""
+        return int(self.to_dict()["from"])
+
+
+class Start(Value):
+    estimate: Chances | None
+
+
+class Review(OfPosition):
+    """A game's moves, graded. Their numbers count from 1."""
+
+    start: Start
     first_blunder: int | None
+    decided_at: int | None
+    swings: list[Swing]
+    concessions: list[int]
+    likeliest_mistakes: list[int]
+    summary: list[str]
     moves: list[ReviewedMove]
     stopped: bool
 
@@ -129,7 +184,7 @@ class Audit(OfPosition):
         if self.shortest_loss and (move := self.losing_move):
             lines += [
                 f"Shortest loss, as {move.side.upper()}: {_names(self.shortest_loss)}",
-                f"Move {move.number}, {move}, lost it ({_outlook(move)}). "
+                f"Move {move.number}, {move}, lost it ({_in_words(move)}). "
                 f"Better: {_names(move.best)}",
             ]
         elif self.unproven_loss:
@@ -162,12 +217,6 @@ class Counts(Answer):
 
 class GameCounts(Counts):
     total: int
-
-
-class Chances(Answer):
-    x: float
-    o: float
-    draw: float
 
 
 class PositionCounts(Answer):
@@ -221,7 +270,7 @@ def _names(moves: list[Move]) -> str:
     return " ".join(move.name for move in moves)
 
 
-def _outlook(value: Value) -> str:
+def _in_words(value: Value) -> str:
     if value.result in ("draw", "unknown"):
         return value.result
     distance = f" in {value.plies} {'ply' if value.plies == 1 else 'plies'}" if value.plies else ""

@@ -54,6 +54,9 @@ class Solver:
     def reply(
         self, start: Position, moves: Sequence[int], level: str, seed: int, thinking_time: float
     ) -> str | None: ...
+    def hint(
+        self, start: Position, moves: Sequence[int], seed: int, thinking_time: float
+    ) -> str | None: ...
     def review(self, start: Position, moves: Sequence[int], time_limit: float | None) -> str: ...
     def audit(
         self, start: Position, player: Callable[[Position], int], plan: Mapping[str, object]

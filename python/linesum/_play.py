@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
-from ._answers import Audit, Reply, Review
+from ._answers import Audit, Hint, Reply, Review
 from ._keys import Move, Side
 from ._position import MoveLike, Position, PositionLike, Setup, StartSetup, read
 from ._solver import Solver
@@ -90,22 +90,21 @@ class Opponent:
 
     def reply(self, position: Record | PositionLike = None, **setup: Unpack[Setup]) -> Reply | None:
         """Its move, or `None` if the game is over. Give a `Record` for it to follow a proof."""
-        return self._choose(self.level, position, setup)
+        seed, time = seed_of(self.seed), self.thinking_time
+        reply = self.solver._inner.reply(*_game(position, setup), self.level, seed, time)
+        return None if reply is None else Reply._load(reply)
 
-    def hint(self, position: Record | PositionLike = None, **setup: Unpack[Setup]) -> Reply | None:
-        """The move that the level `"perfect"` would choose."""
-        return self._choose("perfect", position, setup)
+    def hint(self, position: Record | PositionLike = None, **setup: Unpack[Setup]) -> Hint | None:
+        """The move that the level `"perfect"` would choose, with its reason or its chance."""
+        seed, time = seed_of(self.seed), self.thinking_time
+        hint = self.solver._inner.hint(*_game(position, setup), seed, time)
+        return None if hint is None else Hint._load(hint)
 
     def __call__(self, position: Record | PositionLike) -> Reply:
         reply = self.reply(position)
         if reply is None:
             raise ValueError("the game is already over")
         return reply
-
-    def _choose(self, level: Level, position: Record | PositionLike, setup: Setup) -> Reply | None:
-        seed, time = seed_of(self.seed), self.thinking_time
-        reply = self.solver._inner.reply(*_game(position, setup), level, seed, time)
-        return None if reply is None else Reply._load(reply)
 
 
 def seed_of(seed: int) -> int:

@@ -37,7 +37,8 @@ pub fn label<'py>(
     turns: &[u8],
     asked: Asked,
 ) -> PyResult<(Bound<'py, PyBytes>, Bound<'py, PyBytes>)> {
-    let (game, question, monitor) = (of.inner.game(), asked.question()?, Monitor::default());
+    let question = asked.question()?.estimates(false);
+    let (game, monitor) = (of.inner.game(), Monitor::default());
     let budget = Allowed(solver.threads, solver.memory, None).budget()?;
     let (labels, indices) = worker::run(py, &monitor, || -> PyResult<_> {
         let (rows, indices) = distinct(game, cells, turns, &monitor)?;

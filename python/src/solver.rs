@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 use std::{mem, process};
 
-use linesum::{Audit, AuditPlan, Coverage, Monitor, Output, Question, Review, Solution, api};
+use linesum::{
+    Audit, AuditPlan, Coverage, Level, Monitor, Opponent, Output, Question, Review, Solution, api,
+};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -119,18 +121,18 @@ impl Solver {
         let (question, time_limit) = (asked.question()?, limit(asked.2)?);
         let (mut nodes, mut elapsed) = (0, Duration::ZERO);
         if worker::has_stack() {
-            let time = time_limit.map_or(TRIAL, |limit| limit.min(TRIAL));
-            let ask = |solver: &mut linesum::Solver| {
-                solver.ask(&position.inner, question.time_limit(time))
-            };
+            let is_whole = time_limit.is_some_and(|limit| limit <= 2 * TRIAL);
+            let brief = question.estimates(false).time_limit(TRIAL);
+            let first = if is_whole { question } else { brief };
+            let ask = |solver: &mut linesum::Solver| solver.ask(&position.inner, first);
             let trial = self.lend(|solver, _| py.detach(|| ask(solver)));
             let trial = trial.map_err(Raise::raise)?;
-            if trial.elapsed < time || time_limit.is_some_and(|limit| limit <= trial.elapsed) {
+            if is_whole || trial.elapsed < TRIAL {
                 return Ok(solution_json(&trial, position));
             }
             (nodes, elapsed) = (trial.nodes, trial.elapsed);
         }
-        let question = question.time_limit(time_limit.map(|limit| limit - elapsed));
+        let question = question.time_limit(time_limit.map(|limit| limit.saturating_sub(elapsed)));
         let mut solution = self.run(py, |solver| solver.ask(&position.inner, question))?;
         solution.nodes += nodes;
         solution.elapsed += elapsed;
@@ -165,6 +167,24 @@ impl Solver {
             api::choose(solver, &record, start.names(), level, seed, time)
         })?;
         Ok(reply.map(json))
+    }
+
+    fn hint(
+        &self,
+        py: Python,
+        start: &Position,
+        moves: Vec<usize>,
+        seed: u64,
+        thinking_time: f64,
+    ) -> PyResult<Option<String>> {
+        let (record, time) = (start.record(moves)?, duration(thinking_time)?);
+        let hint = self.run(py, |solver| {
+            let mut opponent = Opponent::new(mem::take(solver), Level::Perfect, seed, time);
+            let hint = api::hint(&mut opponent, &record, start.names());
+            mem::swap(solver, opponent.solver());
+            hint
+        })?;
+        Ok(hint.map(json))
     }
 
     fn review(

@@ -5,6 +5,8 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use super::{Body, Error};
+use crate::estimate::{CandidateJson, Chances};
+use crate::game::Side;
 use crate::notation::{NamedMove, Names, RowsFrom, Setup};
 use crate::play::{Level, Opponent, Record, Review};
 use crate::solver::{Solution, SolveError, Solver, Value};
@@ -64,6 +66,44 @@ pub fn choose(
         name: names.json(reply.cell),
         value: reply.value,
         proven: reply.proven,
+    }))
+}
+
+/// An opponent's [full hint](Opponent::full_hint). There is none once the game is over.
+pub fn hint(
+    opponent: &mut Opponent,
+    record: &Record,
+    names: Names,
+) -> Result<Option<impl Serialize + use<>>, SolveError> {
+    #[derive(Serialize)]
+    struct Json<ReasonJson> {
+        #[serde(flatten)]
+        name: NamedMove,
+        side: Side,
+        proven: bool,
+        #[serde(flatten)]
+        value: Value,
+        reason: Option<ReasonJson>,
+        continuation: Vec<NamedMove>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        candidates: Vec<CandidateJson>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        estimate: Option<Chances>,
+    }
+
+    let Some(hint) = opponent.full_hint(record)? else {
+        return Ok(None);
+    };
+    let rest = hint.reason.iter().flat_map(|reason| &reason.continuation);
+    Ok(Some(Json {
+        name: names.json(hint.reply.cell),
+        side: record.position().turn(),
+        proven: hint.reply.proven,
+        value: hint.reply.value,
+        reason: hint.reason.as_ref().map(|reason| reason.json(names)),
+        continuation: rest.map(|&cell| names.json(cell)).collect(),
+        candidates: hint.candidates.iter().map(|c| c.json(names)).collect(),
+        estimate: hint.estimate,
     }))
 }
 

@@ -20,7 +20,7 @@ mod quantities;
 
 pub use board::{board, read};
 pub use body::Body;
-pub use calls::{choose, reply, review, solve, stats};
+pub use calls::{choose, hint, reply, review, solve, stats};
 pub use drawing::Drawing;
 pub use error::{Error, Needs};
 pub use quantities::{bytes, duration};

@@ -184,7 +184,7 @@ impl<'a> Examiner<'a> {
 
     /// What the solver proves of a position within `time`.
     pub fn solve(&mut self, position: &Position, time: Duration) -> Result<Solution, Halt> {
-        let question = Question::default().time_limit(self.allow(time)?);
+        let question = (Question::default().estimates(false)).time_limit(self.allow(time)?);
         let solution = self.solver.ask(position, question)?;
         self.allow(time).map(|_| solution)
     }

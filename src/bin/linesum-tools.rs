@@ -1,11 +1,12 @@
 //! `linesum-tools`: makes the files in `data/`, and measures the search.
 
+use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use linesum::tools::{self, Error, Suite, Training};
+use linesum::tools::{self, Error, EstimatorTraining, Suite, Training};
 use linesum::{Game, Output, Rules};
 
 /// Makes linesum's built-in data, and measures its search
@@ -22,6 +23,25 @@ enum Command {
         /// The generations of the first stage and of the second [default: 300 170]
         #[arg(long, num_args = 2)]
         generations: Vec<u64>,
+    },
+    /// Fit the estimator's weights to its own games, from random ones
+    TrainEstimator {
+        /// The file for the weights, which must be new
+        #[arg(short, long)]
+        output: PathBuf,
+        /// How often the weights are renewed
+        #[arg(long, default_value_t = EstimatorTraining::default().rounds)]
+        rounds: usize,
+    },
+    /// Compare the estimator's chances with the results of new games
+    Calibrate {
+        #[arg(value_name = "BOARD,K[,RULE...]", value_parser = game, default_value = "15x15,5")]
+        game: Game,
+        #[arg(long, default_value_t = 400)]
+        games: usize,
+        /// The nodes for each move
+        #[arg(long, default_value_t = 5_000)]
+        nodes: u64,
     },
     /// Verify the proof of a win, and cut an opening strategy from it
     Cut {
@@ -68,6 +88,10 @@ fn game(text: &str) -> Result<Game, Error> {
     )?)
 }
 
+fn create(path: &Path) -> Result<File, Error> {
+    Ok(File::create_new(path).map_err(|error| format!("{}: {error}", path.display()))?)
+}
+
 fn run(command: Command) -> Result<(), Error> {
     let report = &mut |line| println!("{line}");
     match command {
@@ -81,9 +105,18 @@ fn run(command: Command) -> Result<(), Error> {
             if !game.is_empty() {
                 training.games = game;
             }
-            let file = std::fs::File::create_new(&output);
-            let mut file = file.map_err(|error| format!("{}: {error}", output.display()))?;
-            Ok(file.write_all(&tools::train(&training, report)?)?)
+            Ok(create(&output)?.write_all(&tools::train(&training, report)?)?)
+        }
+        Command::TrainEstimator { output, rounds } => {
+            let training = EstimatorTraining {
+                rounds,
+                ..Default::default()
+            };
+            Ok(create(&output)?.write_all(&tools::train_estimator(&training, report))?)
+        }
+        Command::Calibrate { game, games, nodes } => {
+            tools::calibrate(&game, games, nodes, report);
+            Ok(())
         }
         Command::Cut {
             proof,

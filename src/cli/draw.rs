@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use anstyle::{AnsiColor, Effects, Style};
-use linesum::{Cell, MoveValue, Names, Outcome, Position, Shape, Side, Value};
+use linesum::{Candidate, Cell, Names, Outcome, Position, Shape, Side, Solution, Value};
+
+use super::estimates::percent;
 
 /// Layers that would pass this column go below instead.
 const PAGE_WIDTH: usize = 80;
@@ -23,9 +25,10 @@ pub struct Label {
 }
 
 impl Label {
-    /// A move's value as `mover` sees it: see [`LEGEND`].
-    pub fn of_value(value: Value, mover: Side) -> Label {
-        let distance = match (value.plies(), value.plies_at_most()) {
+    /// A move's value, as the side that makes it in the position `before` sees it: see [`LEGEND`].
+    pub fn of_value(value: Value, before: &Position) -> Label {
+        let mover = before.turn();
+        let distance = match (value.plies(), value.telling_bound(before.empty_count())) {
             (Some(plies), _) => plies.to_string(),
             (None, Some(bound)) => format!("≤{bound}"),
             (None, None) => String::new(),
@@ -38,6 +41,13 @@ impl Label {
         };
         let style = colour.on_default();
         Label { text, style }
+    }
+
+    /// A candidate's chance, as in `63%`, if the cell is one.
+    pub fn of_candidate(candidates: &[Candidate], cell: Cell) -> Option<Label> {
+        let text = percent(candidates.iter().find(|c| c.cell == cell)?.chance);
+        let style = AnsiColor::Blue.on_default().italic();
+        Some(Label { text, style })
     }
 
     /// The numbered stone, as in `X1`, if the cell is among these moves from the position.
@@ -80,11 +90,17 @@ impl Label {
     }
 }
 
-/// The position with each of these moves' values in its cell.
-pub fn board_with_values(position: &Position, names: Names, moves: &[MoveValue]) -> String {
+/// The position with a solution's candidates, and the values of its moves or else of its best one.
+pub fn board_with_values(solution: &Solution, names: Names) -> String {
+    let position = &solution.position;
     board(position, names, |cell| {
-        let value = moves.iter().find(|m| m.cell == cell)?.value;
-        Some(Label::of_value(value, position.turn()))
+        let value = match &solution.moves {
+            Some(moves) => moves.iter().find(|m| m.cell == cell).map(|m| m.value),
+            None => (solution.best == Some(cell)).then_some(solution.value),
+        };
+        let proven = value.filter(|value| value.result().is_some());
+        let candidate = Label::of_candidate(&solution.candidates, cell);
+        (candidate.filter(|_| proven.is_none())).or_else(|| Some(Label::of_value(value?, position)))
     })
 }
 

@@ -5,8 +5,11 @@ use std::fmt;
 use anstyle::Style;
 use linesum::{Cell, MoveValue, Names, Outcome, Position, Side, Solution, Value};
 
-use super::draw::{self, Label};
 use super::output::grouped;
+use super::{draw, estimates};
+
+/// The most moves of a candidate's line that are shown.
+const LONGEST_LINE: usize = 12;
 
 /// Displays the board as it was read, and what is proven about it.
 pub struct Report<'a>(pub &'a Solution, pub Names);
@@ -41,18 +44,20 @@ impl fmt::Display for Report<'_> {
             };
         }
         let valued: &[MoveValue] = moves.as_deref().unwrap_or_default();
-        let board = match moves {
-            Some(moves) => draw::board_with_values(position, names, moves),
-            None => draw::board(position, names, |cell| {
-                (Some(cell) == *best).then(|| Label::of_value(*value, turn))
-            }),
-        };
+        let (board, dim) = (
+            draw::board_with_values(self.0, names),
+            Style::new().dimmed(),
+        );
         writeln!(f, "{game}: {turn} to move\n\n{board}")?;
         if moves.is_some() || best.is_some() {
-            let dim = Style::new().dimmed();
             writeln!(f, "{dim}{}{dim:#}\n", draw::LEGEND)?;
         }
-        writeln!(f, "Result     {bold}{}{bold:#}", verdict(*value))?;
+        if self.0.estimate.is_some() {
+            writeln!(f, "{dim}{}{dim:#}\n", estimates::LEGEND)?;
+        }
+        let verdict = verdict(*value, position.empty_count());
+        writeln!(f, "Result     {bold}{verdict}{bold:#}")?;
+        self.estimates(f)?;
         if let Some(best) = *best {
             write!(f, "Best move  {bold}{}{bold:#}", names.cell(best))?;
             // Two wins of unknown length are not known to be as good as each other.
@@ -87,6 +92,28 @@ impl fmt::Display for Report<'_> {
     }
 }
 
+impl Report<'_> {
+    fn estimates(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Report(solution, names) = *self;
+        if let Some(sentence) = estimates::unrefuted(solution, names) {
+            writeln!(f, "{:11}{sentence}", "")?;
+        }
+        if let Some(chances) = solution.estimate {
+            writeln!(f, "Estimate   {}", estimates::chances(chances))?;
+        }
+        for (rank, candidate) in solution.candidates.iter().enumerate() {
+            let title = if rank == 0 { "Candidates" } else { "" };
+            let line = names.list(&candidate.line[..candidate.line.len().min(LONGEST_LINE)]);
+            writeln!(
+                f,
+                "{title:11}{:>3}  {line}",
+                estimates::percent(candidate.chance)
+            )?;
+        }
+        Ok(())
+    }
+}
+
 /// Best play as numbered stones, with the line that ends it marked.
 fn numbered_win(position: &Position, names: Names, moves: &[Cell]) -> String {
     let mut end = position.clone();
@@ -102,10 +129,14 @@ fn numbered_win(position: &Position, names: Names, moves: &[Cell]) -> String {
     )
 }
 
-/// A value as a sentence.
-pub fn verdict(value: Value) -> String {
+/// The value of a position with this many empty cells, as a sentence.
+pub fn verdict(value: Value, empty_cells: usize) -> String {
     let plies = |count| format!("{count} {}", if count == 1 { "ply" } else { "plies" });
-    match (value.result(), value.plies(), value.plies_at_most()) {
+    match (
+        value.result(),
+        value.plies(),
+        value.telling_bound(empty_cells),
+    ) {
         (Some(Outcome::Draw), ..) => "a draw".into(),
         (Some(Outcome::Win(side)), Some(exact), _) => format!("{side} wins in {}", plies(exact)),
         (Some(Outcome::Win(side)), _, Some(bound)) => {

@@ -3,13 +3,14 @@
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use linesum::{
-    Cell, Grade, Names, Outcome, Position, Reading, Record, Review, ReviewedMove, Side, Value,
+    Cell, Grade, MoveValue, Names, Outcome, Position, Reading, Record, Review, ReviewedMove, Side,
+    Value,
 };
 
 use super::options::{CoordinateOptions, GameOptions, SolverOptions};
 use super::progress::Progress;
 use super::trust::Trusted;
-use super::{Refusal, Status, draw, given, interrupt, output};
+use super::{Refusal, Status, chart, draw, estimates, given, interrupt, output};
 
 /// How many better moves are named before the rest are counted.
 const MOST_NAMED: usize = 4;
@@ -86,14 +87,14 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(review.stopped.into())
 }
 
-/// A line for each move, the reason for each mistake, then the verdict.
+/// A line for each move, the reason for each mistake, a chart, then the verdict.
 pub fn report(review: &Review, names: Names) -> String {
     let widest = |text: &dyn Fn(&ReviewedMove) -> String| {
         let widths = review.moves.iter().map(|m| text(m).len());
         widths.max().unwrap_or(0)
     };
     let name_width = widest(&|m| names.cell(m.cell));
-    let value_width = widest(&|m| outlook(m.value));
+    let value_width = widest(&standing);
     let mut text = String::new();
     for (played, number) in review.moves.iter().zip(1..) {
         let (grade, style) = grade(played);
@@ -102,8 +103,10 @@ pub fn report(review: &Review, names: Names) -> String {
             "{number:3}. {} {:name_width$}  {style}{grade:7}{style:#}  {:value_width$}  {}",
             played.side,
             names.cell(played.cell),
-            outlook(played.value),
-            better.unwrap_or_default(),
+            standing(played),
+            better
+                .or_else(|| likelier(names, played))
+                .unwrap_or_default(),
         );
         text += line.trim_end();
         text.push('\n');
@@ -113,7 +116,10 @@ pub fn report(review: &Review, names: Names) -> String {
         _ = position.play(played.cell);
         text += &explanation(&position, names, played, number).unwrap_or_default();
     }
-    format!("{text}\n{}\n", verdict(review, names))
+    if !review.moves.is_empty() {
+        text += &format!("\n{}", chart::columns(review));
+    }
+    format!("{text}\n{}\n", review.summary(names).join("\n"))
 }
 
 /// Why a move is a mistake, its refutation, and the board `after` it with the lines at stake.
@@ -165,31 +171,16 @@ pub fn marked_board(
     }
 }
 
-/// Where the game was first thrown away, if anywhere.
-pub fn verdict(review: &Review, names: Names) -> String {
-    let blunder = review.first_blunder();
-    let before = &review.moves[..blunder.unwrap_or(review.moves.len())];
-    let unknown = before
-        .iter()
-        .filter(|m| m.grade == Grade::Unknown && !m.keeps_result)
-        .count();
-    match (blunder, unknown) {
-        (Some(number), _) => {
-            let first = if unknown == 0 {
-                "first"
-            } else {
-                "first proven"
-            };
-            let comment = comment(names, &review.moves[number - 1]);
-            format!("The {first} blunder is move {number}. {comment}")
-        }
-        (None, _) if before.is_empty() => "There are no moves to review.".into(),
-        (None, 0) => "Nobody blundered.".into(),
-        (None, _) => format!(
-            "No blunder is proven, but the search stopped with {unknown} of {} moves ungraded.",
-            before.len()
-        ),
-    }
+/// The number of the move to look at first.
+pub fn key_move(review: &Review) -> usize {
+    let blamed = || {
+        (review
+            .likeliest_mistakes()
+            .into_iter()
+            .chain(review.concessions()))
+        .next()
+    };
+    review.first_blunder().or_else(blamed).unwrap_or(1)
 }
 
 /// One move's grade, in a few sentences.
@@ -201,17 +192,19 @@ pub fn comment(names: Names, played: &ReviewedMove) -> String {
         Grade::Blunder if played.value.cannot_win(!played.side) => "gives up the win",
         Grade::Blunder if played.value.result().is_none() => "gives up the win",
         Grade::Blunder => "loses",
+        _ if is_lost(played) => "is played in a lost position",
         _ if played.keeps_result => "keeps the result",
         _ => "is ungraded",
     };
     let (side, name) = (played.side, names.cell(played.cell));
-    let mut comment = format!("{side}'s {name} {judgement} ({}).", outlook(played.value));
+    let mut comment = format!("{side}'s {name} {judgement} ({}).", standing(played));
     if let Some(reason) = &played.reason {
         comment += &format!(" It {}.", reason.words(names));
     }
-    match better(names, played) {
-        Some(moves) => format!("{comment} Better: {moves}."),
-        None => comment,
+    match (better(names, played), likelier(names, played)) {
+        (Some(moves), _) => format!("{comment} Better: {moves}."),
+        (_, Some(moves)) => format!("{comment} The {moves}."),
+        _ => comment,
     }
 }
 
@@ -221,13 +214,55 @@ pub fn grade(played: &ReviewedMove) -> (&'static str, Style) {
         Grade::Best => ("best", AnsiColor::Green.on_default()),
         Grade::Inexact => ("inexact", AnsiColor::Yellow.on_default()),
         Grade::Blunder => ("blunder", AnsiColor::Red.on_default().bold()),
+        _ if is_lost(played) => ("lost", Style::new().dimmed()),
         _ if played.keeps_result => ("sound", AnsiColor::Green.on_default()),
         _ => ("unknown", Style::new().dimmed()),
     }
 }
 
+/// Whether every move lost, so that keeping the result is no merit.
+fn is_lost(played: &ReviewedMove) -> bool {
+    played.before.result() == Some(Outcome::Win(!played.side))
+}
+
+/// What is proven after a move, or else who seems to stand better.
+fn standing(played: &ReviewedMove) -> String {
+    let words = value_in_words(played.value);
+    let Some(estimate) = played.estimate else {
+        return words;
+    };
+    let side = if estimate.x >= estimate.o {
+        Side::X
+    } else {
+        Side::O
+    };
+    format!(
+        "{words}, {side} about {}",
+        estimates::percent(estimate.score(side))
+    )
+}
+
+/// The candidates that rank above an ungraded move.
+fn likelier(names: Names, played: &ReviewedMove) -> Option<String> {
+    let above = played
+        .candidates
+        .iter()
+        .take_while(|c| c.cell != played.cell);
+    let above = &played.candidates[..above.count()];
+    let is_open = played.grade == Grade::Unknown && !played.keeps_result;
+    match above.first().filter(|_| is_open)? {
+        first if played.before.result().is_some() => {
+            Some(format!("proven move: {}", names.cell(first.cell)))
+        }
+        _ => Some(format!(
+            "candidates: {}",
+            estimates::candidates(above, names)
+        )),
+    }
+}
+
 /// A move's value in a few words. The distance counts the move itself.
-pub fn outlook(value: Value) -> String {
+pub fn value_in_words(value: Value) -> String {
     match (value.result(), value.plies(), value.plies_at_most()) {
         (Some(Outcome::Win(side)), Some(1), _) => format!("{side} wins"),
         (Some(Outcome::Win(side)), Some(plies), _) => format!("{side} wins in {plies} plies"),
@@ -242,11 +277,13 @@ pub fn outlook(value: Value) -> String {
 /// The moves that are proven better than the one played, and their value.
 fn better(names: Names, played: &ReviewedMove) -> Option<String> {
     let is_outdone = matches!(played.grade, Grade::Inexact | Grade::Blunder);
-    let value = played.best.first().filter(|_| is_outdone)?.value;
+    let Some(&MoveValue { value, .. }) = played.best.first().filter(|_| is_outdone) else {
+        return (played.longer_defence).map(|cell| format!("{} (lasts longer)", names.cell(cell)));
+    };
     let named = played.best.iter().take(MOST_NAMED);
     let mut list = (named.map(|m| names.cell(m.cell)).collect::<Vec<_>>()).join(", ");
     if played.best.len() > MOST_NAMED {
         list += &format!(" and {} more", played.best.len() - MOST_NAMED);
     }
-    Some(format!("{list} ({})", outlook(value)))
+    Some(format!("{list} ({})", value_in_words(value)))
 }

@@ -130,8 +130,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let reading = given::position_after(&setup, args.position.as_deref(), args.after.as_deref())?;
     let (names, position) = (reading.names(), reading.into_position());
-    let empty_cells = position.game().shape().cell_count() - position.stone_count();
-    let all_moves = args.all_moves || (!args.json && empty_cells <= FEW_CELLS);
+    let all_moves = args.all_moves || (!args.json && position.empty_count() <= FEW_CELLS);
     let (mut solver, time_limit) = args.solver.interruptible_solver()?;
     if let Some(path) = &args.checkpoint {
         if args.force {
@@ -159,8 +158,8 @@ pub fn run(args: Args) -> Result<Status> {
     drop(progress);
     args.print(&solution, names)?;
     match solution.stopped {
-        Some(Limit::Cancelled) => output::note("interrupted: only what is proven is shown"),
-        Some(_) => output::note("the time limit came first: only what is proven is shown"),
+        Some(Limit::Cancelled) => output::note("interrupted before everything was proven"),
+        Some(_) => output::note("the time limit came first: not everything is proven"),
         None => {}
     }
     saved?;

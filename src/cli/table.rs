@@ -260,7 +260,7 @@ pub fn describe(info: &TableInfo, json: bool) -> io::Result<()> {
             info.position.game(),
             info.position,
             info.position.turn(),
-            verdict(info.value),
+            verdict(info.value, info.position.empty_count()),
             grouped(info.positions),
             grouped(info.entries - info.positions),
             info.format_version,
@@ -277,7 +277,7 @@ pub fn describe(info: &TableInfo, json: bool) -> io::Result<()> {
          Positions  {}, of which symmetry leaves {} to store\n\
          File       {size}, format version {}\n",
         info.position.game(),
-        verdict(info.value),
+        verdict(info.value, info.position.empty_count()),
         grouped(info.positions),
         grouped(info.entries),
         info.format_version,

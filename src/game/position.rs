@@ -193,7 +193,8 @@ impl Position {
         cells.find(|&cell| self.game.is_playable(&self.occupied(), cell))
     }
 
-    pub(crate) fn empty_count(&self) -> usize {
+    /// The number of empty cells.
+    pub fn empty_count(&self) -> usize {
         self.game.shape().cell_count() - self.stone_count()
     }
 

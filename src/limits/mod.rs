@@ -91,6 +91,12 @@ impl<'a> Limits<'a> {
         Limits { last_node, ..self }
     }
 
+    /// The same limits, ending this much sooner.
+    pub fn sooner_by(self, time: Duration) -> Limits<'a> {
+        let deadline = (self.deadline).map(|end| end.checked_sub(time).unwrap_or(end));
+        Limits { deadline, ..self }
+    }
+
     /// What has ended the work, if anything but the node count has.
     pub fn reached(&self) -> Option<Limit> {
         let is_late = || self.deadline.is_some_and(|end| Instant::now() >= end);

@@ -7,6 +7,7 @@
 #[macro_use]
 mod tunable;
 
+pub mod estimate;
 #[cfg(feature = "files")]
 pub mod jobs;
 pub mod play;
@@ -277,6 +278,16 @@ pub mod review {
 
     /// Each position's time in the first round. Every later round allows twice as much.
     pub const FIRST_TURN: Duration = Duration::from_millis(4);
+    /// The most time for one position's estimate.
+    pub const ESTIMATE_TIME: Duration = Duration::from_millis(100);
+    /// With less time than this, an earlier estimate is kept.
+    pub const LEAST_ESTIMATE_TIME: Duration = Duration::from_millis(2);
+    /// All estimates together take at most one part in so many of the time limit.
+    pub const ESTIMATE_DIVISOR: u32 = 5;
+    /// The nodes for each estimate, once the review is cancelled.
+    pub const NODES_AFTER_CANCEL: u64 = 2_000;
+    /// Where no mistake is proven, a move is suspected only if the chance falls by this much.
+    pub const LEAST_FALL: f64 = 0.1;
     /// How many of the moves that hasten a loss are singled out.
     pub const CONCESSIONS: usize = 3;
 }

@@ -21,6 +21,22 @@ pub const FORCED_MOVE: u32 = 40;
 /// Finding the line that explains a move.
 pub const EXPLANATION: u32 = 15;
 
+/// The shares on a wide board, where most positions stay unproven.
+pub mod contest {
+    /// The first search for a result.
+    pub const FIRST_PROOF: u32 = 8;
+    /// The first estimate.
+    pub const FIRST_ESTIMATE: u32 = 10;
+    /// With a higher chance than this, the position gets a second search for a result.
+    pub const LIKELY_WIN: f64 = 0.95;
+    /// That second search.
+    pub const LIKELY_PROOF: u32 = 60;
+    /// Ranking the moves, in percent of the time that is left.
+    pub const ESTIMATE: u32 = 80;
+    /// Testing the best for a loss, likewise.
+    pub const TEST: u32 = 60;
+}
+
 /// How long to look for a win where a proof promises only a draw. Nobody notices this long a wait.
 pub const LOOK_FOR_BETTER: Duration = Duration::from_millis(40);
 

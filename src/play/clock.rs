@@ -29,8 +29,8 @@ impl Clock {
         Clock::start((self.total / 100 * percent).min(self.left()))
     }
 
-    /// A question that may take all the time left.
+    /// A question that may take all the time left, and asks only for proofs.
     pub fn question(self) -> Question {
-        Question::default().time_limit(self.left())
+        Question::default().estimates(false).time_limit(self.left())
     }
 }

@@ -1,63 +1,75 @@
 //! Choosing an unproven move on a wide board.
 //!
-//! MCTS ranks the moves. The solver then tests the best, and a move that it proves to lose gives way
-//! to the next. Nothing but a proof is ever reported as a value.
+//! The estimator ranks the moves. The solver then tests the best, and a move that it proves to lose
+//! gives way to the next. Nothing but a proof is ever reported as a value.
 
+use super::Record;
 use super::clock::Clock;
-use crate::game::{Cell, Outcome, Position};
+use super::threats::forced_block;
+use crate::estimate::Ranking;
+use crate::game::{Outcome, Position};
+use crate::params::estimate::HOPELESS;
+use crate::params::play::contest as params;
 use crate::solver::{Distance, MoveValue, SolveError, Solver, Value};
 
-// Shares of the thinking time, in percent.
-const RESULT: u32 = 35;
-const SCOUTING: u32 = 40;
-const TESTING: u32 = 20;
-/// A move's share of what is left for testing, so that the next one gets a test too.
-const ONE_TEST: u32 = 70;
-
-/// The move for a position in which the solver finds neither a win nor a draw. `None` if it finds one,
-/// or if the threat search does not serve this game.
-pub(super) fn best_by_threats(
+/// The move, and the best `count` that it was chosen from. `None` if the solver proves a result, or that
+/// the mover cannot lose.
+pub(super) fn best_by_estimate(
     solver: &mut Solver,
-    position: &Position,
-    block: Option<Cell>,
+    record: &Record,
+    count: usize,
     clock: Clock,
-) -> Result<Option<MoveValue>, SolveError> {
-    let (search, limits) = solver.lend(position.game(), Some(clock.left()))?;
-    let mut moves = search.plausible_moves(position, limits);
-    if moves.is_empty() {
+) -> Result<Option<(MoveValue, Ranking)>, SolveError> {
+    let (position, turn) = (record.position(), record.position().turn());
+    let is_proven = |value: Value| value.result().is_some() || value.cannot_win(!turn);
+    let value = result(solver, position, clock.share(params::FIRST_PROOF))?;
+    if is_proven(value) {
         return Ok(None);
     }
-    let (value, turn) = (
-        result(solver, position, clock.share(RESULT))?,
-        position.turn(),
+    let mut ranking = solver.rank(
+        position,
+        &[],
+        count,
+        clock.share(params::FIRST_ESTIMATE).left(),
+        0,
     );
-    if value.cannot_win(!turn) || (value.result().is_some() && value.plies().is_some()) {
+    let looks_won = ranking.candidates[0].chance > params::LIKELY_WIN || was_won(solver, record)?;
+    if looks_won && is_proven(result(solver, position, clock.share(params::LIKELY_PROOF))?) {
         return Ok(None);
-    } else if let Some(cell) = block {
-        return Ok(Some(MoveValue { cell, value }));
     }
 
-    let (search, limits) = solver.lend(position.game(), Some(clock.share(SCOUTING).left()))?;
-    let visited = search.mcts_moves(position, limits);
-    moves.sort_by_key(|cell| (visited.iter().position(|m| m == cell)).unwrap_or(usize::MAX));
-
-    let testing = clock.share(TESTING);
-    for &cell in moves.iter().filter(|_| value.result().is_none()) {
-        let Ok(after) = position.after(cell) else {
-            continue;
+    let (mut moves, has_choice) = (
+        Vec::from_iter(position.moves()),
+        forced_block(position).is_none(),
+    );
+    while has_choice && !moves.is_empty() {
+        let time = Clock::start(clock.left()).share(params::ESTIMATE);
+        ranking = solver.rank(position, &moves, count, time.left(), 0);
+        let (cell, chance) = (ranking.candidates[0].cell, ranking.candidates[0].chance);
+        // Where every move looks lost, the first holds out longest.
+        let (Ok(after), true) = (position.after(cell), chance > HOPELESS) else {
+            break;
         };
-        let test = Clock::start(testing.left()).share(ONE_TEST);
-        let found = result(solver, &after, test)?.one_ply_earlier();
-        match found.result() {
-            Some(Outcome::Win(side)) if side == turn => {
-                return Ok(Some(MoveValue { cell, value: found }));
-            }
-            Some(Outcome::Win(_)) => {}
-            _ => return Ok(Some(MoveValue { cell, value })),
+        let time = Clock::start(clock.left()).share(params::TEST);
+        let value = result(solver, &after, time)?.one_ply_earlier();
+        match value.result() {
+            Some(Outcome::Win(side)) if side != turn => moves.retain(|&other| other != cell),
+            Some(Outcome::Win(_)) => return Ok(Some((MoveValue { cell, value }, ranking))),
+            _ => break,
         }
     }
-    // Every move loses. The first is the likeliest to be answered wrongly.
-    Ok(moves.first().map(|&cell| MoveValue { cell, value }))
+    let cell = ranking.candidates[0].cell;
+    Ok(Some((MoveValue { cell, value }, ranking)))
+}
+
+/// Whether the mover is known to have been winning before the last move, as at the end of an opening
+/// strategy. Then it still is, and only has to find how.
+fn was_won(solver: &mut Solver, record: &Record) -> Result<bool, SolveError> {
+    let [.., before, now] = record.positions() else {
+        return Ok(false);
+    };
+    let value = result(solver, before, Clock::start(Default::default()))?;
+    Ok(value.result() == Some(Outcome::Win(now.turn())))
 }
 
 fn result(solver: &mut Solver, position: &Position, clock: Clock) -> Result<Value, SolveError> {

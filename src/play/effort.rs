@@ -75,7 +75,8 @@ impl<'a> Effort<'a> {
         if self.is_spent() {
             return Ok(None);
         }
-        let solution = (self.solver).ask(position, question.time_limit(self.turn.left()))?;
+        let question = question.estimates(false).time_limit(self.turn.left());
+        let solution = self.solver.ask(position, question)?;
         self.nodes += solution.nodes;
         self.cancelled = solution.stopped == Some(Limit::Cancelled);
         Ok(Some(solution))

@@ -1,4 +1,4 @@
-//! Heuristic play: a shallow search over threats and line weights.
+//! The lower levels: a shallow search over threats and line weights.
 //!
 //! It only chooses between moves. Nothing that it finds is ever reported as a value.
 
@@ -34,18 +34,19 @@ impl Sight {
         noise: 0,
     };
 
-    pub fn of(level: Level) -> Sight {
+    /// The perfect level has none: it uses the solver and the estimator.
+    pub fn of(level: Level) -> Option<Sight> {
         let (plies, noise) = match level {
             Level::Easy => (1, 400),
             Level::Medium => (2, 300),
             Level::Hard => (4, 300),
-            Level::Perfect => (usize::MAX, 0),
+            Level::Perfect => return None,
         };
-        Sight {
+        Some(Sight {
             plies,
-            follows_threats: level == Level::Perfect,
+            follows_threats: false,
             noise,
-        }
+        })
     }
 }
 

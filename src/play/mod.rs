@@ -17,7 +17,7 @@ mod traps;
 mod weights;
 
 pub use level::{Level, UnknownLevel};
-pub use opponent::{Opponent, Reply};
+pub use opponent::{Hint, Opponent, Reply};
 pub use reason::{Reason, ReasonKind};
 pub use record::Record;
 pub use review::{Grade, Review, ReviewedMove, Swing};

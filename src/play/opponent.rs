@@ -7,15 +7,17 @@ use fastrand::Rng;
 
 use super::by_proof::moves_by_proof;
 use super::clock::Clock;
-use super::contest::best_by_threats;
+use super::contest::best_by_estimate;
 use super::effort::Effort;
 use super::lookahead::{Sight, keep_likeliest};
 use super::play_out::play_out;
-use super::shortlist::Shortlist;
+use super::shortlist::shortlist;
 use super::threats::forced_block;
 use super::traps::keep_trickiest;
 use super::{Level, Reason, Record};
+use crate::estimate::{Candidate, Chances, Ranking};
 use crate::game::{Cell, Outcome, Position, Side};
+use crate::params::estimate::FEW_CANDIDATES;
 use crate::params::play::{EXPLANATION, FORCED_MOVE, JUDGEMENT, TRAPS};
 use crate::solver::{Monitor, MoveValue, SolveError, Solver, Value};
 
@@ -30,6 +32,20 @@ pub struct Reply {
     /// Whether it is proven that no other move has a better result. Below [`Level::Perfect`]
     /// nothing is.
     pub proven: bool,
+}
+
+/// The move that [`Level::Perfect`] would choose, with all that speaks for it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The move.
+    pub reply: Reply,
+    /// Why it is good, unless it is a quiet move. See [`Opponent::explain`].
+    pub reason: Option<Reason>,
+    /// Where its result is unknown, the moves that look best. It is the first.
+    pub candidates: Vec<Candidate>,
+    /// Where its result is unknown, how likely each outcome seems.
+    pub estimate: Option<Chances>,
 }
 
 /// A computer player.
@@ -49,6 +65,9 @@ pub struct Opponent {
     seed: u64,
     thinking_time: Duration,
 }
+
+/// The moves between which only chance decides, and the estimator's ranking if that chose them.
+type Finalists<T> = (Vec<T>, Option<Ranking>);
 
 impl Opponent {
     /// The usual time allowed for a move.
@@ -94,12 +113,34 @@ impl Opponent {
 
     /// Chooses a move for the side to move, or `None` if the game is over.
     pub fn reply(&mut self, record: &Record) -> Result<Option<Reply>, SolveError> {
-        self.choose(record, self.level)
+        Ok(self.choose(record, self.level, 1)?.0)
     }
 
     /// The move that [`Level::Perfect`] would choose, whatever this opponent's level.
     pub fn hint(&mut self, record: &Record) -> Result<Option<Reply>, SolveError> {
-        self.choose(record, Level::Perfect)
+        Ok(self.choose(record, Level::Perfect, 1)?.0)
+    }
+
+    /// A hint with its reason and, where it is not proven, its chance and the alternatives.
+    pub fn full_hint(&mut self, record: &Record) -> Result<Option<Hint>, SolveError> {
+        let (Some(reply), ranking) = self.choose(record, Level::Perfect, FEW_CANDIDATES)? else {
+            return Ok(None);
+        };
+        let (position, time) = (record.position(), Clock::start(self.thinking_time));
+        let ranking = (!reply.proven).then(|| {
+            let time = time.share(EXPLANATION).left();
+            let alone = || self.solver.rank(position, &[reply.cell], 1, time, 0);
+            (ranking.unwrap_or_else(alone))
+                .within(position.turn(), Value::UNKNOWN, |_| Value::UNKNOWN)
+        });
+        Ok(Some(Hint {
+            reply,
+            reason: self.explain(record, reply)?,
+            estimate: ranking.as_ref().map(|ranking| ranking.estimate),
+            candidates: ranking
+                .map(|ranking| ranking.candidates)
+                .unwrap_or_default(),
+        }))
     }
 
     /// Why a reply or hint for this game is good: it wins or blocks. A proven win comes with its line
@@ -127,31 +168,37 @@ impl Opponent {
         Ok(Reason::in_favour(position, reply.cell, reply.value, rest))
     }
 
-    fn choose(&mut self, record: &Record, level: Level) -> Result<Option<Reply>, SolveError> {
+    fn choose(
+        &mut self,
+        record: &Record,
+        level: Level,
+        count: usize,
+    ) -> Result<(Option<Reply>, Option<Ranking>), SolveError> {
         let mut rng = self.dice(record.position());
-        let finalists = self.finalists(record, level, &mut rng)?;
-        Ok(rng.choice(finalists))
+        let (finalists, ranking) = self.finalists(record, level, count, &mut rng)?;
+        Ok((rng.choice(finalists), ranking))
     }
 
-    /// The moves between which only chance decides.
+    /// A ranking has at most `count` candidates.
     pub(super) fn finalists(
         &mut self,
         record: &Record,
         level: Level,
+        count: usize,
         rng: &mut Rng,
-    ) -> Result<Vec<Reply>, SolveError> {
+    ) -> Result<Finalists<Reply>, SolveError> {
         let (position, clock) = (record.position(), Clock::start(self.thinking_time));
         if position.outcome().is_some() {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), None));
         }
-        let moves = match level {
-            Level::Perfect => self.best_moves(record, clock, rng)?,
-            _ => {
+        let (moves, ranking) = match Sight::of(level) {
+            None => self.best_moves(record, count, clock, rng)?,
+            Some(sight) => {
                 let mut cells = position.moves().collect();
-                keep_likeliest(position, &mut cells, Sight::of(level), clock, rng);
+                keep_likeliest(position, &mut cells, sight, clock, rng);
                 let value = Value::UNKNOWN;
                 let unproven = |cell| MoveValue { cell, value };
-                cells.into_iter().map(unproven).collect()
+                (cells.into_iter().map(unproven).collect(), None)
             }
         };
         let reply = |MoveValue { cell, value }| Reply {
@@ -159,48 +206,46 @@ impl Opponent {
             value,
             proven: value.result().is_some(),
         };
-        Ok(moves.into_iter().map(reply).collect())
+        Ok((moves.into_iter().map(reply).collect(), ranking))
     }
 
     fn best_moves(
         &mut self,
         record: &Record,
+        count: usize,
         clock: Clock,
         rng: &mut Rng,
-    ) -> Result<Vec<MoveValue>, SolveError> {
-        if let Some(moves) = moves_by_proof(&mut self.solver, record, clock, rng)? {
-            return Ok(moves);
+    ) -> Result<Finalists<MoveValue>, SolveError> {
+        let (solver, position) = (&mut self.solver, record.position());
+        if let Some(moves) = moves_by_proof(solver, record, clock, rng)? {
+            return Ok((moves, None));
         }
-        let position = record.position();
-        let block = forced_block(position);
-        let clock = block.map_or(clock, |_| clock.share(FORCED_MOVE));
-        if let Some(best) = best_by_threats(&mut self.solver, position, block, clock)? {
-            return Ok(vec![best]);
+        let clock = forced_block(position).map_or(clock, |_| clock.share(FORCED_MOVE));
+        if solver.is_wide(position.game())?
+            && let Some((best, ranking)) = best_by_estimate(solver, record, count, clock)?
+        {
+            return Ok((vec![best], Some(ranking)));
         }
-        let Shortlist {
-            mut moves,
-            cancelled,
-        } = Shortlist::new(&mut self.solver, position, clock)?;
 
+        let (mut moves, mut ranking) = (shortlist(solver, position, clock)?, None);
         let mut cells: Vec<Cell> = moves.iter().map(|m| m.cell).collect();
         let is_drawn = (moves.iter()).all(|m| m.value.result() == Some(Outcome::Draw));
-        let is_timed = moves.iter().all(|m| m.value.plies().is_some());
-        let sight = if cells.len() == 1 || is_timed {
-            None
-        } else if is_drawn {
-            let time = clock.share(TRAPS);
-            let saw_all = keep_trickiest(&mut self.solver, position, &mut cells, time)?;
-            (!saw_all).then_some(Sight::SHALLOW)
-        } else if cancelled {
-            Some(Sight::SHALLOW)
-        } else {
-            Some(Sight::of(Level::Perfect))
-        };
-        if let Some(sight) = sight {
-            keep_likeliest(position, &mut cells, sight, clock.share(JUDGEMENT), rng);
+        let has_choice = cells.len() > 1 && moves.iter().any(|m| m.value.plies().is_none());
+        if has_choice && !is_drawn {
+            let time = clock.share(JUDGEMENT).left();
+            let ranking = ranking.insert(solver.rank(position, &cells, count, time, 0));
+            cells = vec![ranking.candidates[0].cell];
+        } else if has_choice && !keep_trickiest(solver, position, &mut cells, clock.share(TRAPS))? {
+            keep_likeliest(
+                position,
+                &mut cells,
+                Sight::SHALLOW,
+                clock.share(JUDGEMENT),
+                rng,
+            );
         }
         moves.retain(|m| cells.contains(&m.cell));
-        Ok(moves)
+        Ok((moves, ranking))
     }
 
     /// Chance that depends on the seed and the stones alone, so that it survives an undo or a save.

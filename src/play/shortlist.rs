@@ -3,60 +3,51 @@
 use super::clock::Clock;
 use crate::game::{Cell, Outcome, Position};
 use crate::params::play::{DISTANCE, EQUALS, REFUTATIONS, RESULT};
-use crate::solver::{Distance, Limit, MoveValue, Solution, SolveError, Solver, Value};
+use crate::solver::{Distance, MoveValue, Solution, SolveError, Solver, Value};
 use crate::value::Score;
 
-pub(super) struct Shortlist {
-    /// In reading order, and never empty. None of them is proven worse than any legal move.
-    pub moves: Vec<MoveValue>,
-    pub cancelled: bool,
-}
+/// The moves of a game that is not over, in reading order, that are not proven worse than another.
+/// There is always one.
+pub(super) fn shortlist(
+    solver: &mut Solver,
+    position: &Position,
+    clock: Clock,
+) -> Result<Vec<MoveValue>, SolveError> {
+    let mut ask = |percent, distance, all_moves| {
+        let question = clock.share(percent).question();
+        solver.ask(position, question.distance(distance).all_moves(all_moves))
+    };
 
-impl Shortlist {
-    /// Draws up the list for a game that is not over.
-    pub fn new(
-        solver: &mut Solver,
-        position: &Position,
-        clock: Clock,
-    ) -> Result<Shortlist, SolveError> {
-        let mut cancelled = false;
-        let mut ask = |percent, distance, all_moves| {
-            let question = clock.share(percent).question();
-            let solution = solver.ask(position, question.distance(distance).all_moves(all_moves));
-            solution.inspect(|solution| cancelled |= solution.stopped == Some(Limit::Cancelled))
-        };
-
-        let mut known = ask(RESULT, Distance::Off, false)?;
-        if known.best.is_none() {
-            known = ask(REFUTATIONS, Distance::Off, true)?;
-        }
-        if known.best.is_some() && !known.value.is_exact() {
-            let hurried = ask(DISTANCE, Distance::Exact, false)?;
-            if hurried.best.is_some() {
-                known = hurried;
-            }
-        }
-
-        let value = known.value;
-        let valued = |cell| MoveValue { cell, value };
-        let mut moves = match known.best {
-            None => unrefuted(known),
-            Some(best) if value.is_exact() => {
-                let distance = value.plies().map_or(Distance::Off, |_| Distance::Exact);
-                let equals = equals(ask(EQUALS, distance, true)?, value);
-                equals.chain([best]).map(valued).collect()
-            }
-            // Any move that is proven to win makes progress, since the board fills.
-            Some(best) if value.result() == Some(Outcome::Win(position.turn())) => {
-                vec![valued(best)]
-            }
-            // Every move loses, and which holds out longest is not known.
-            Some(_) => position.moves().map(valued).collect(),
-        };
-        moves.sort_by_key(|m| m.cell);
-        moves.dedup();
-        Ok(Shortlist { moves, cancelled })
+    let mut known = ask(RESULT, Distance::Off, false)?;
+    if known.best.is_none() {
+        known = ask(REFUTATIONS, Distance::Off, true)?;
     }
+    if known.best.is_some() && !known.value.is_exact() {
+        let hurried = ask(DISTANCE, Distance::Exact, false)?;
+        if hurried.best.is_some() {
+            known = hurried;
+        }
+    }
+
+    let value = known.value;
+    let valued = |cell| MoveValue { cell, value };
+    let mut moves = match known.best {
+        None => unrefuted(known),
+        Some(best) if value.is_exact() => {
+            let distance = value.plies().map_or(Distance::Off, |_| Distance::Exact);
+            let equals = equals(ask(EQUALS, distance, true)?, value);
+            equals.chain([best]).map(valued).collect()
+        }
+        // Any move that is proven to win makes progress, since the board fills.
+        Some(best) if value.result() == Some(Outcome::Win(position.turn())) => {
+            vec![valued(best)]
+        }
+        // Every move loses, and which holds out longest is not known.
+        Some(_) => position.moves().map(valued).collect(),
+    };
+    moves.sort_by_key(|m| m.cell);
+    moves.dedup();
+    Ok(moves)
 }
 
 fn equals(solution: Solution, value: Value) -> impl Iterator<Item = Cell> {

@@ -70,7 +70,10 @@ impl Walk {
         let after = |cell| position.after(cell).unwrap();
         let chance = if position.turn() == self.side {
             let (record, rng) = (Record::new(position.clone()), &mut Rng::with_seed(0));
-            let replies = self.opponent.finalists(&record, Level::Perfect, rng);
+            let replies = self
+                .opponent
+                .finalists(&record, Level::Perfect, 1, rng)
+                .map(|found| found.0);
             let best = best_moves(&mut self.minimax, &position);
             let chances = replies.unwrap().into_iter().map(|reply| {
                 assert!(best.contains(&reply.cell), "{reply:?} in {position:?}");

@@ -15,6 +15,7 @@ mod gravity;
 mod maker_breaker;
 mod negamax;
 pub mod network;
+#[cfg(feature = "files")]
 mod policy;
 mod portfolio;
 mod shortcuts;

@@ -97,7 +97,7 @@ impl Solver {
         oracles.built_in = None;
         let mut query = self.query(position, question, oracles)?;
         query.search.expect_proof();
-        query.solve();
+        query.solve()?;
         let mut written = Ok(());
         if let (Ok(()), Some(outcome)) = (query.progress, query.value().result()) {
             let search = &mut *query.search;
@@ -112,6 +112,7 @@ impl Solver {
                 Err(Unproven::Refuted) => return Err(SolveError::Contradicted),
             }
         }
-        Ok((query.finish()?, written))
+        let (solution, moves) = query.finish()?;
+        Ok((self.add_estimates(solution, &moves, question), written))
     }
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "files")]
 mod books;
 mod error;
+mod estimates;
 #[cfg_attr(not(feature = "files"), path = "without_files.rs")]
 mod files;
 mod query;
@@ -28,6 +29,7 @@ pub use solution::Solution;
 #[cfg(feature = "files")]
 pub(crate) use {books::first_contradicted, survey::Survey};
 
+use crate::estimate::Estimator;
 use crate::game::{Cell, Game, Position};
 use crate::limits::{Halted, Limits, system};
 use crate::oracle::Oracles;
@@ -40,6 +42,7 @@ pub struct Solver {
     monitor: Monitor,
     files: Files,
     search: Option<Box<dyn Search>>,
+    estimator: Option<Estimator>,
     uses_books: bool,
     /// The oracles of the game that was last asked about, and the memory that they take.
     oracles: Option<(Game, Oracles, usize)>,
@@ -57,6 +60,7 @@ impl Solver {
             monitor: Monitor::default(),
             files: Files::default(),
             search: None,
+            estimator: None,
             uses_books: true,
             oracles: None,
         }
@@ -73,6 +77,7 @@ impl Solver {
     #[must_use]
     pub fn memory(mut self, bytes: usize) -> Solver {
         (self.resources.memory, self.search, self.oracles) = (bytes, None, None);
+        self.estimator = None;
         self
     }
 
@@ -122,7 +127,8 @@ impl Solver {
 
     /// What is left for the search of the game whose oracles are kept.
     fn search_resources(&self) -> Resources {
-        let memory = self.resources.memory - self.oracles.as_ref().map_or(0, |kept| kept.2);
+        let taken = self.oracles.as_ref().map_or(0, |kept| kept.2) + self.estimator_memory();
+        let memory = self.resources.memory.saturating_sub(taken);
         Resources {
             memory,
             ..self.resources
@@ -141,8 +147,9 @@ impl Solver {
         if may_assume {
             query.assume_facts();
         }
-        query.solve();
-        query.finish()
+        query.solve()?;
+        let (solution, moves) = query.finish()?;
+        Ok(self.add_estimates(solution, &moves, question))
     }
 
     /// A move with which the side to move lasts more than `plies` plies, if it has one.
@@ -163,8 +170,13 @@ impl Solver {
         Ok(answer.map(|(_, answer)| answer.witness()))
     }
 
+    /// Whether the threat search serves this game.
+    pub(crate) fn is_wide(&mut self, game: &Game) -> Result<bool, SolveError> {
+        Ok(self.lend(game, None)?.0.is_wide())
+    }
+
     /// The search of a game, with the limits of work that may take this long from now.
-    pub(crate) fn lend(
+    fn lend(
         &mut self,
         game: &Game,
         time: Option<Duration>,

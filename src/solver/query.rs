@@ -7,6 +7,7 @@ use super::{Distance, MoveValue, Question, Solution, SolveError, Source, Value};
 use crate::game::{Cell, Position};
 use crate::limits::{Halted, Limit, Limits};
 use crate::oracle::{Oracle, Oracles};
+use crate::params::estimate::FIRST_REFUTATION_NODES;
 use crate::params::solver as params;
 use crate::search::{Search, Solve};
 
@@ -22,7 +23,7 @@ pub(super) struct Query<'a> {
     start: Instant,
     first_node: u64,
     root: Root,
-    /// Empty unless the value of every move is wanted.
+    /// Empty unless the value of every move is wanted, or the result stays unknown.
     moves: Vec<(Cell, Root)>,
 }
 
@@ -49,15 +50,20 @@ impl<'a> Query<'a> {
         };
         query.root = query.look_up(position.clone(), || true)?;
         if question.all_moves {
-            for cell in query.search.ordered_moves(position) {
-                if let Ok(child) = position.after(cell) {
-                    let bounds = query.look_up_in_time(child)?;
-                    query.moves.push((cell, bounds));
-                }
-            }
+            query.list_moves()?;
         }
         query.share();
         Ok(query)
+    }
+
+    fn list_moves(&mut self) -> Result<(), SolveError> {
+        for cell in self.search.ordered_moves(&self.root.position) {
+            if let Ok(child) = self.root.position.after(cell) {
+                let bounds = self.look_up_in_time(child)?;
+                self.moves.push((cell, bounds));
+            }
+        }
+        Ok(())
     }
 
     /// Tells the search of the oracles' exact scores that lie inside its tree.
@@ -105,32 +111,67 @@ impl<'a> Query<'a> {
         }
     }
 
-    pub fn solve(&mut self) {
-        let distance = self.question.distance;
-        let progress = (self.find_results(distance)).and_then(|()| self.find_distances(distance));
+    pub fn solve(&mut self) -> Result<(), SolveError> {
+        let (distance, kept) = (self.question.distance, self.question.time_for_estimates());
+        let mut progress = self.find_results(distance, self.limits.sooner_by(kept));
+        if !self.root.has_result() && !self.question.skips_estimates {
+            self.refute_moves(self.limits.sooner_by(kept / 3 * 2))?;
+        }
+        if progress.is_err() && self.root.has_result() {
+            // No estimate is needed, so its time goes to the rest of the question.
+            progress = self.find_results(distance, self.limits);
+        }
+        progress = progress.and_then(|()| self.find_distances(distance));
         self.progress = progress.and(self.find_best_move());
+        Ok(())
     }
 
-    /// Adds the line of play, and gives all that was found.
-    pub fn finish(mut self) -> Result<Solution, SolveError> {
+    /// Tests each move briefly, since most that lose are soon proven to.
+    fn refute_moves(&mut self, limits: Limits) -> Result<(), SolveError> {
+        if self.moves.is_empty() {
+            self.list_moves()?;
+        }
+        for (_, child) in &mut self.moves {
+            child.learn_win_in_one();
+        }
+        self.share();
+        let mut slice = FIRST_REFUTATION_NODES;
+        while !self.root.has_result() && !self.is_spent(limits) {
+            for (_, child) in self.moves.iter_mut().take_while(|_| !limits.expired()) {
+                let end = self.search.nodes().saturating_add(slice);
+                _ = child.find_result(self.search, limits.until(end));
+            }
+            self.share();
+            slice = slice.saturating_mul(4);
+        }
+        Ok(())
+    }
+
+    /// Adds the line of play, and gives all that was proven. The moves that were valued come beside it.
+    pub fn finish(mut self) -> Result<(Solution, Vec<MoveValue>), SolveError> {
         let (source, continuation) = (self.source(), self.continuation()?);
         let limit = |Halted| self.limits.reached().unwrap_or(Limit::Time);
-        Ok(Solution {
+        let moves = self.move_values();
+        let solution = Solution {
             position: self.root.position.clone(),
             value: self.value(),
             best: continuation.first().copied(),
             continuation,
             source,
-            moves: self.question.all_moves.then(|| self.move_values()),
+            moves: self.question.all_moves.then(|| moves.clone()),
+            candidates: Vec::new(),
+            estimate: None,
+            unrefuted: Vec::new(),
             stopped: self.progress.err().map(limit),
             nodes: self.nodes(),
             elapsed: self.start.elapsed(),
-        })
+        };
+        Ok((solution, moves))
     }
 
     /// Finds every result. Distances that come easily are found on the way, if any are wanted.
-    fn find_results(&mut self, distance: Distance) -> Result<(), Halted> {
-        self.settle_all(Root::find_result, distance != Distance::Off, self.limits)
+    fn find_results(&mut self, distance: Distance, limits: Limits) -> Result<(), Halted> {
+        self.settle_all(Root::find_result, distance != Distance::Off, limits)
     }
 
     fn find_distances(&mut self, distance: Distance) -> Result<(), Halted> {

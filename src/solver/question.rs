@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::params::estimate::{MOST_TIME, TIME_DIVISOR};
+
 /// How hard to look for the length of a win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,6 +26,7 @@ pub struct Question {
     pub(super) all_moves: bool,
     pub(super) time_limit: Option<Duration>,
     pub(super) node_limit: Option<u64>,
+    pub(super) skips_estimates: bool,
 }
 
 impl Question {
@@ -43,10 +46,26 @@ impl Question {
         Question { time_limit, ..self }
     }
 
+    /// Sets whether a position that stays unknown gets candidates and an estimate. That is the default,
+    /// and takes a twelfth of the time limit, or a second if that is less.
+    pub fn estimates(self, estimates: bool) -> Question {
+        let skips_estimates = !estimates;
+        Question {
+            skips_estimates,
+            ..self
+        }
+    }
+
+    /// The end of the time limit that is kept for estimates.
+    pub(super) fn time_for_estimates(self) -> Duration {
+        let limit = self.time_limit.filter(|_| !self.skips_estimates);
+        limit.map_or(Duration::ZERO, |limit| MOST_TIME.min(limit / TIME_DIVISOR))
+    }
+
     /// Stops the search after about this many nodes, so that its answer does not depend on the machine.
     #[cfg(any(test, feature = "tools"))]
     pub(crate) fn node_limit(self, nodes: u64) -> Question {
         let node_limit = Some(nodes);
-        Question { node_limit, ..self }
+        Question { node_limit, ..self }.estimates(false)
     }
 }

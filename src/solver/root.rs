@@ -1,6 +1,6 @@
 //! A position under search. Its bounds narrow with each null-window question.
 
-use crate::game::{Cell, Position};
+use crate::game::{Cell, Outcome, Position};
 use crate::limits::{Halted, Limits};
 use crate::search::{Answer, Goals, Portfolio, Solve};
 use crate::value::{Bounds, Score, Value};
@@ -34,6 +34,14 @@ impl Root {
     pub fn learn(&mut self, value: Value, witness: Option<Cell>) {
         let (turn, stones) = (self.position.turn(), self.position.stone_count());
         self.narrow(Bounds::of(value, turn, stones), witness);
+    }
+
+    /// Takes in a win on the spot, if the side to move has one. That needs no search.
+    pub fn learn_win_in_one(&mut self) {
+        let turn = self.position.turn();
+        if let Some(cell) = self.position.winning_cell(turn) {
+            self.learn(Value::exact(Outcome::Win(turn), 1), Some(cell));
+        }
     }
 
     /// Takes in what is known of the positions after every legal move.

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
+use crate::estimate::{Candidate, CandidateJson, Chances};
 use crate::game::{Cell, Game, Position, Side};
 use crate::limits::Limit;
 use crate::notation::{NamedMove, Names, RowsFrom};
 use crate::oracle::Source;
 use crate::value::{MoveValue, Value};
 
-/// All that a solve proved. It serializes as `linesum solve --json` prints it.
+/// All that a solve proved, and estimates where it proved no result. It serializes as `linesum solve --json` prints it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
@@ -25,6 +26,12 @@ pub struct Solution {
     pub continuation: Vec<Cell>,
     /// Every legal move, best first, if the question asked for them.
     pub moves: Option<Vec<MoveValue>>,
+    /// Where the result is unknown, the moves that look best, best first. None is proven to lose.
+    pub candidates: Vec<Candidate>,
+    /// Where the result is unknown, how likely each outcome seems.
+    pub estimate: Option<Chances>,
+    /// Where the result is unknown and some move is proven to lose, those that are not, in reading order.
+    pub unrefuted: Vec<Cell>,
     /// Why part of the question is unanswered, if it is.
     pub stopped: Option<Limit>,
     /// Where the values and the best move come from. The rest of the line may be searched regardless.
@@ -87,6 +94,12 @@ impl Solution {
             cut_short: bool,
             #[serde(skip_serializing_if = "Option::is_none")]
             moves: Option<Vec<MoveJson>>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            candidates: Vec<CandidateJson>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            estimate: Option<Chances>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            unrefuted: Vec<MoveJson>,
             source: Source,
             nodes: u64,
             seconds: f64,
@@ -107,6 +120,9 @@ impl Solution {
             continuation: self.continuation.iter().copied().map(bare).collect(),
             cut_short: self.is_cut_short(),
             moves: (self.moves.as_ref()).map(|moves| moves.iter().map(valued).collect()),
+            candidates: self.candidates.iter().map(|c| c.json(names)).collect(),
+            estimate: self.estimate,
+            unrefuted: self.unrefuted.iter().copied().map(bare).collect(),
             source: self.source,
             nodes: self.nodes,
             seconds: self.elapsed.as_secs_f64(),

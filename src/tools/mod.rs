@@ -3,6 +3,7 @@
 
 mod ablate;
 mod agree;
+mod calibrate;
 mod cut;
 mod suite;
 mod train;
@@ -11,11 +12,14 @@ mod tune;
 
 pub use ablate::ablate;
 pub use agree::agree;
+pub use calibrate::calibrate;
 pub use cut::cut;
 pub use suite::Suite;
 pub use train::{Training, train};
 #[cfg(feature = "tools")]
 pub use tune::tune;
+
+pub use crate::estimate::train::{Training as EstimatorTraining, train as train_estimator};
 
 /// Takes each line of a tool's report as it is ready.
 pub type Report<'a> = &'a mut dyn FnMut(String);

@@ -4,8 +4,9 @@ mod bounds;
 mod score;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Deserialize, Deserializer, de};
 
-use crate::game::{Cell, Outcome, Side};
+use crate::game::{Cell, Outcome, Shape, Side};
 pub(crate) use bounds::Bounds;
 pub(crate) use score::Score;
 
@@ -79,6 +80,11 @@ impl Value {
         }
     }
 
+    /// [`Value::plies_at_most`], unless it says no more than that this many empty cells fill up.
+    pub fn telling_bound(self, empty_cells: usize) -> Option<usize> {
+        (self.plies()).or(self.plies_at_most().filter(|bound| bound + 1 < empty_cells))
+    }
+
     /// Whether it is proven that `side` cannot force a win. This can be known before the result is.
     pub fn cannot_win(self, side: Side) -> bool {
         self.0 == Proven::CannotWin(side) || self.result().is_some_and(|r| r != Outcome::Win(side))
@@ -142,5 +148,31 @@ impl Serialize for Value {
             keys.serialize_entry("plies_at_most", &plies)?;
         }
         keys.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+        #[derive(Deserialize)]
+        struct Keys {
+            result: String,
+            plies: Option<u16>,
+            plies_at_most: Option<u16>,
+        }
+
+        let keys = Keys::deserialize(deserializer)?;
+        let winner = match &*keys.result {
+            "unknown" => return Ok(Value::UNKNOWN),
+            "draw" => return Ok(Value(Proven::Draw)),
+            name => name.parse().map_err(de::Error::custom)?,
+        };
+        let is_possible = |&plies: &u16| usize::from(plies) <= Shape::MAX_CELLS;
+        match [keys.plies, keys.plies_at_most].map(|plies| plies.filter(is_possible)) {
+            [Some(plies), _] => Ok(Value(Proven::WinsIn(winner, plies))),
+            [_, Some(plies)] => Ok(Value(Proven::WinsWithin(winner, plies))),
+            _ => Err(de::Error::custom(
+                "a win needs a length that a game can have",
+            )),
+        }
     }
 }

@@ -17,6 +17,7 @@ const FILES: &[(&str, &str)] = files![
     "board.css",
     "board.js",
     "dom.js",
+    "estimates.js",
     "explore.js",
     "findings.js",
     "game.js",

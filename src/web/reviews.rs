@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use linesum::{Record, Review};
 
+use super::database::games::SavedGame;
 use super::failure::Result;
 use super::searches::{Searches, lock};
 
@@ -34,19 +35,26 @@ impl Reviews {
     pub async fn deepen(
         &self,
         searches: &Searches,
-        record: &Record,
+        game: SavedGame,
         limit: Duration,
     ) -> Result<Arc<Review>> {
-        let slot = self.slot(record);
-        let search = searches.run(record.start(), move |opponent| {
+        let slot = self.slot(&game.record);
+        let replies = game.proven_replies;
+        let search = searches.run(game.record.start(), move |opponent| {
             let start = Instant::now();
             let _turn = lock(&slot.searching);
-            let left = Some(limit.saturating_sub(start.elapsed()));
             let kept = lock(&slot.review).as_deref().cloned();
-            let review = match kept {
-                None => Review::new(opponent.solver(), &slot.record, left)?,
-                Some(mut review) => review.deepen(opponent.solver(), left).map(|()| review)?,
+            let mut review = match kept {
+                None => Review::new(opponent.solver(), &slot.record, Some(Duration::ZERO))?,
+                Some(review) => review,
             };
+            for &(number, value) in &replies {
+                review.learn_reply(number, value);
+            }
+            review.deepen(
+                opponent.solver(),
+                Some(limit.saturating_sub(start.elapsed())),
+            )?;
             Ok(lock(&slot.review).insert(Arc::new(review)).clone())
         });
         search.await

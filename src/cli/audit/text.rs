@@ -103,7 +103,7 @@ fn lost_game(f: &mut fmt::Formatter<'_>, audit: &Audit, names: Names, loss: &Los
         None => (cell == played.cell).then_some(played.value),
     };
     let board = draw::board(position, names, |cell| {
-        Some(Label::of_value(value_of(cell)?, side))
+        Some(Label::of_value(value_of(cell)?, position))
     });
     let dim = Style::new().dimmed();
     writeln!(f, "Move {number} lost it. {comment}\n\n{board}")?;

@@ -73,8 +73,9 @@ impl Solvers {
         if !(ticket.is_last && has_time && self.narrow.len() > 1) {
             return self.on_one_core(worker, position, self.question);
         }
-        let trial = self.on_one_core(worker, position, self.question.time_limit(TRIAL))?;
-        if trial.elapsed < TRIAL || interrupt::monitor().is_cancelled() {
+        let question = self.question.estimates(false).time_limit(TRIAL);
+        let trial = self.on_one_core(worker, position, question)?;
+        if trial.elapsed < TRIAL && trial.stopped.is_none() {
             return Ok(trial);
         }
         let time_left = self

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::command::{self, Command, MENU};
 use super::session::{People, Session};
-use super::task::Thinker;
+use super::task::{Thinker, hinted_lines, hinted_win};
 use super::{saved, words};
 use crate::cli::draw::{self, Label};
 use crate::cli::{Status, advice, interrupt, output, review, sums};
@@ -75,7 +75,12 @@ fn tell(session: &mut Session, outcome: Result<()>) -> io::Result<()> {
     }
     let (hint, names) = (session.hint.take(), session.names());
     if let Some(hint) = hint.filter(|hint| hint.reason.is_some()) {
-        let board = review::marked_board(session.position(), names, &hint.win(), hint.lines());
+        let board = review::marked_board(
+            session.position(),
+            names,
+            &hinted_win(&hint),
+            hinted_lines(&hint),
+        );
         output::text(format_args!("\n{board}\n"))?;
     }
     if let Some(review) = session.review.take() {
@@ -104,8 +109,13 @@ fn page(session: &Session) -> String {
     };
     let mut page = match session.values.as_ref().filter(|_| session.shows_values) {
         Some(values) => {
-            let board = draw::board_with_values(position, names, values);
-            format!("\n{board}{}\n\n", draw::LEGEND)
+            let board = draw::board_with_values(values, names);
+            let estimates = words::estimates(session, values).map(|words| words + "\n");
+            format!(
+                "\n{board}{}\n{}\n",
+                draw::LEGEND,
+                estimates.unwrap_or_default()
+            )
         }
         None => format!("\n{}\n", draw::board(position, names, numbered)),
     };

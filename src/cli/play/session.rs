@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use linesum::{
-    Cell, CountFrom, Level, MoveValue, Names, Outcome, Position, Record, Review, RowsFrom, Setup,
-    Side,
+    Cell, CountFrom, Hint, Level, Names, Outcome, Position, Record, Review, RowsFrom, Setup, Side,
+    Solution,
 };
 use serde::{Deserialize, Serialize};
 
 use super::command::{self, Command};
 use super::saved::Saves;
-use super::task::{Finding, Hint, Task};
+use super::task::{Finding, Task};
 use super::words;
 use crate::cli::Status;
 use crate::cli::trust::Trusted;
@@ -101,7 +101,7 @@ pub struct Session {
     /// The hint that the news tells of.
     pub hint: Option<Hint>,
     // Each of these holds until the position changes.
-    pub values: Option<Vec<MoveValue>>,
+    pub values: Option<Solution>,
     pub review: Option<Review>,
     requested: Option<Task>,
     saves: Saves,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use linesum::{Cell, Level, Monitor, MoveValue, Opponent, Question, Reason, Reply, Review, Solver};
+use linesum::{Cell, Hint, Level, Monitor, Opponent, Question, Reply, Review, Solution, Solver};
 
 use super::session::Session;
 
@@ -21,29 +21,21 @@ pub enum Task {
 pub enum Finding {
     Reply(Reply),
     Hint(Hint),
-    Values(Vec<MoveValue>),
+    Values(Solution),
     Review(Review),
 }
 
-/// The perfect level's move, and why it is good unless it is a quiet one.
-pub struct Hint {
-    pub reply: Reply,
-    pub reason: Option<Reason>,
+/// A hinted move and the play after it, if they are a proven win of more than one ply.
+pub fn hinted_win(hint: &Hint) -> Vec<Cell> {
+    let rest = hint.reason.as_ref().map(|reason| &reason.continuation[..]);
+    let rest = rest.filter(|rest| !rest.is_empty());
+    rest.map(|rest| [&[hint.reply.cell], rest].concat())
+        .unwrap_or_default()
 }
 
-impl Hint {
-    /// The move and the play after it, if they are a proven win of more than one ply.
-    pub fn win(&self) -> Vec<Cell> {
-        let rest = self.reason.as_ref().map(|reason| &reason.continuation[..]);
-        let rest = rest.filter(|rest| !rest.is_empty());
-        rest.map(|rest| [&[self.reply.cell], rest].concat())
-            .unwrap_or_default()
-    }
-
-    /// The lines at stake.
-    pub fn lines(&self) -> &[Vec<Cell>] {
-        self.reason.as_ref().map_or(&[], |reason| &reason.lines)
-    }
+/// The lines at stake.
+pub fn hinted_lines(hint: &Hint) -> &[Vec<Cell>] {
+    hint.reason.as_ref().map_or(&[], |reason| &reason.lines)
 }
 
 pub struct Thinker {
@@ -70,15 +62,10 @@ impl Thinker {
         opponent.set_seed(session.series.seed);
         Ok(match task {
             Task::Reply => Finding::Reply(opponent.reply(record)?.context("the game is over")?),
-            Task::Hint => {
-                let reply = opponent.hint(record)?.context("the game is over")?;
-                let reason = opponent.explain(record, reply)?;
-                Finding::Hint(Hint { reply, reason })
-            }
+            Task::Hint => Finding::Hint(opponent.full_hint(record)?.context("the game is over")?),
             Task::Values => {
                 let question = Question::default().all_moves(true).time_limit(self.time);
-                let solution = opponent.solver().ask(record.position(), question)?;
-                Finding::Values(solution.moves.unwrap_or_default())
+                Finding::Values(opponent.solver().ask(record.position(), question)?)
             }
             Task::Review => {
                 let time = self.time.saturating_mul(REVIEW_MOVES);

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use linesum::{Game, Outcome, Reply};
+use linesum::{Game, Hint, Outcome, Reply, Solution};
 
 use super::command::highest_number;
 use super::session::{People, Session};
-use super::task::Hint;
-use crate::cli::review::outlook;
+use crate::cli::estimates;
+use crate::cli::review::value_in_words;
+
+/// The most moves of a hint's line that are named.
+const LONGEST_LINE: usize = 6;
 
 /// As in `7x6: 4 in a row wins, stones fall`.
 pub fn rules(game: &Game) -> String {
@@ -85,15 +88,31 @@ pub fn reply(session: &Session, reply: Reply, should_prove: bool) -> String {
     format!("{} plays {name}{remark}.", position.turn())
 }
 
-pub fn hint(session: &Session, Hint { reply, reason }: &Hint) -> String {
-    let names = session.names();
+pub fn hint(session: &Session, hint: &Hint) -> String {
+    let (names, Hint { reply, reason, .. }) = (session.names(), hint);
     let why = reason
         .as_ref()
         .map(|reason| format!(" It {}.", reason.words(names)));
-    let (name, outlook) = (names.cell(reply.cell), outlook(reply.value));
+    let (name, value) = (names.cell(reply.cell), value_in_words(reply.value));
+    let estimate = hint.candidates.first().map(|first| {
+        let all = estimates::candidates(&hint.candidates, names);
+        let line = names.list(&first.line[..first.line.len().min(LONGEST_LINE)]);
+        format!(" Estimated chances: {all}. Play may go {line}.")
+    });
     let caveat = session.trusted.caveat().map(|caveat| format!(" {caveat}"));
-    let rest: String = why.into_iter().chain(caveat).collect();
-    format!("Hint: {name} ({outlook}).{rest}")
+    let rest: String = why.into_iter().chain(estimate).chain(caveat).collect();
+    format!("Hint: {name} ({value}).{rest}")
+}
+
+/// What is likely in a position whose result is unknown.
+pub fn estimates(session: &Session, solution: &Solution) -> Option<String> {
+    let (names, _) = (session.names(), solution.estimate?);
+    let proven = estimates::unrefuted(solution, names).map(|sentence| sentence + " ");
+    let all = estimates::candidates(&solution.candidates, names);
+    Some(format!(
+        "{}Estimated chances: {all}.",
+        proven.unwrap_or_default()
+    ))
 }
 
 pub fn saved(file: Option<&Path>) -> String {

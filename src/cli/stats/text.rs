@@ -18,7 +18,10 @@ pub fn report(stats: &Stats) -> String {
         let empty = Position::empty(&stats.game, Side::X);
         sections.push(format!(
             "{HEADING}Openings{HEADING:#}\n{}W5: X wins in 5 plies   L4: X loses in 4   =: a draw\n",
-            draw::board_with_values(&empty, names, &stats.openings)
+            draw::board(&empty, names, |cell| {
+ let opening = stats.openings.iter().find(|m| m.cell == cell)?;
+ Some(draw::Label::of_value(opening.value, &empty))
+})
         ));
     }
     if let Some((position, value)) = &stats.longest_win {
@@ -26,7 +29,7 @@ pub fn report(stats: &Stats) -> String {
             "{HEADING}Longest forced win{HEADING:#}\n{}{} to move: {}\n",
             draw::board(position, names, |_| None),
             position.turn(),
-            verdict(*value),
+            verdict(*value, position.empty_count()),
         ));
     }
     sections.join("\n")
@@ -40,7 +43,10 @@ fn title(stats: &Stats) -> String {
         if lines == 1 { "" } else { "s" }
     );
     let scope = match stats.value.result() {
-        Some(_) => format!("With perfect play: {}", verdict(stats.value)),
+        Some(_) => format!(
+            "With perfect play: {}",
+            verdict(stats.value, game.shape().cell_count())
+        ),
         None => format!(
             "Plies 0 to {} only, so results are unknown",
             stats.by_ply.len() - 1

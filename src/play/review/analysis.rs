@@ -1,6 +1,8 @@
 //! What is proven so far about one move of a reviewed game.
 
+use crate::estimate::{Candidate, Chances};
 use crate::game::{Cell, Outcome, Position};
+use crate::params::estimate::FEW_CANDIDATES;
 use crate::play::effort::Effort;
 use crate::play::play_out::play_out;
 use crate::play::threats::forcing_win;
@@ -44,6 +46,8 @@ pub(super) struct Analysis {
     longer_defence: Option<(usize, Option<Cell>)>,
     refutation: Vec<Cell>,
     progress: Progress,
+    /// Whether the move was proven to keep the result when it was played.
+    is_proven_reply: bool,
 }
 
 /// How far the search for a refutation has come.
@@ -78,6 +82,7 @@ impl Analysis {
             longer_defence: None,
             refutation: Vec::new(),
             progress: Progress::NotBegun,
+            is_proven_reply: false,
         };
         analysis.share();
         analysis
@@ -89,8 +94,42 @@ impl Analysis {
     }
 
     pub fn played_value(&self) -> Value {
-        let played = self.moves.iter().find(|m| m.cell == self.played);
-        played.map_or(Value::UNKNOWN, |m| m.value)
+        self.value_of(self.played)
+    }
+
+    pub fn value_of(&self, cell: Cell) -> Value {
+        let known = self.moves.iter().find(|m| m.cell == cell);
+        known.map_or(Value::UNKNOWN, |m| m.value)
+    }
+
+    /// The moves that are not proven to lose.
+    pub fn unrefuted(&self) -> Vec<Cell> {
+        let may_hold = |m: &&MoveValue| self.bounds(m.value).upper >= Score::DRAW;
+        self.moves.iter().filter(may_hold).map(|m| m.cell).collect()
+    }
+
+    /// The first few moves that are proven to win or draw as the position does.
+    pub fn proven_candidates(&self) -> Vec<Candidate> {
+        let candidate = |m: &MoveValue| {
+            let result = m
+                .value
+                .result()
+                .filter(|&r| Some(r) == self.value.result())?;
+            let chance = Chances::certain(result).score(self.position.turn());
+            let (cell, line) = (m.cell, vec![m.cell]);
+            (chance > 0.0).then_some(Candidate { cell, chance, line })
+        };
+        self.moves
+            .iter()
+            .filter_map(candidate)
+            .take(FEW_CANDIDATES)
+            .collect()
+    }
+
+    /// Takes in the played move's value, and that no other move has a better result.
+    pub fn learn_reply(&mut self, value: Value) {
+        self.is_proven_reply = true;
+        self.learn_moves([(self.played, value)]);
     }
 
     /// Takes in the position's value.
@@ -127,7 +166,18 @@ impl Analysis {
 
     /// The position is worth as much as its best move, and no move is worth more.
     fn share(&mut self) {
-        let (turn, par) = (self.position.turn(), self.par());
+        let (turn, mut par) = (self.position.turn(), self.par());
+        match self
+            .played_value()
+            .result()
+            .filter(|_| self.is_proven_reply)
+        {
+            Some(Outcome::Draw) => par.upper = Score::DRAW,
+            Some(Outcome::Win(side)) if side != turn => {
+                par.upper = par.upper.min(-Score::win_at(self.position.empty_count()));
+            }
+            _ => {}
+        }
         self.value = par.value(turn, 0);
         for known in &mut self.moves {
             let mut bounds = known.value.bounds(turn);
@@ -251,7 +301,7 @@ impl Analysis {
 
     fn keeps_result(&self) -> bool {
         let (bounds, par) = (self.bounds(self.played_value()), self.bounds(self.value));
-        self.moves.len() == 1 || bounds.lower.result() >= par.upper.result()
+        self.moves.len() == 1 || self.is_proven_reply || bounds.lower.result() >= par.upper.result()
     }
 
     /// A blunder does, and a move that hastens a loss. So does one that may be a blunder, and is known
@@ -303,6 +353,8 @@ impl Analysis {
             keeps_result: self.keeps_result(),
             best: self.moves.iter().filter(is_best).copied().collect(),
             reason: self.needs_reason().then(reason).flatten(),
+            estimate: None,
+            candidates: Vec::new(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::{Grade, Review, ReviewedMove, Swing};
+use crate::estimate::{CandidateJson, Chances};
 use crate::game::{Cell, Game, Side};
 use crate::notation::{NamedMove, Names, RowsFrom};
 use crate::value::Value;
@@ -23,16 +24,25 @@ impl Review {
             longer_defence: m.longer_defence.as_ref().map(named),
             reason: m.reason.as_ref().map(|reason| reason.json(names)),
             refutation: (m.reason.as_ref()).map(|r| r.continuation.iter().map(named).collect()),
+            estimate: m.estimate,
+            candidates: m.candidates.iter().map(|c| c.json(names)).collect(),
+        };
+        let start = StartJson {
+            value: self.value_after(0),
+            estimate: self.schedule.ranking(0).map(|ranking| ranking.estimate),
         };
         ReviewJson {
             game: self.start.game(),
             position: self.start.to_string(),
             turn: self.start.turn(),
             rows_from,
+            start,
             first_blunder: self.first_blunder(),
             decided_at: self.decided_at(),
             swings: self.swings(),
             concessions: self.concessions(),
+            likeliest_mistakes: self.likeliest_mistakes(),
+            summary: self.summary(names),
             moves: self.moves.iter().map(graded).collect(),
         }
     }
@@ -46,11 +56,22 @@ struct ReviewJson<'a, ReasonJson> {
     turn: Side,
     #[serde(skip_serializing_if = "RowsFrom::is_top")]
     rows_from: RowsFrom,
+    start: StartJson,
     first_blunder: Option<usize>,
     decided_at: Option<usize>,
     swings: Vec<Swing>,
     concessions: Vec<usize>,
+    likeliest_mistakes: Vec<usize>,
+    summary: Vec<String>,
     moves: Vec<GradedJson<ReasonJson>>,
+}
+
+#[derive(Serialize)]
+struct StartJson {
+    #[serde(flatten)]
+    value: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<Chances>,
 }
 
 #[derive(Serialize)]
@@ -70,6 +91,10 @@ struct GradedJson<ReasonJson> {
     reason: Option<ReasonJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     refutation: Option<Vec<NamedMove>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<Chances>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    candidates: Vec<CandidateJson>,
 }
 
 impl Serialize for Review {

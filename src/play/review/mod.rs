@@ -1,8 +1,10 @@
 //! A game's moves, each graded against perfect play.
 
 mod analysis;
+mod estimates;
 mod json;
 mod schedule;
+mod summary;
 mod swings;
 
 use std::time::Duration;
@@ -12,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::clock::Clock;
 use super::effort::Effort;
 use super::{Reason, Record};
+use crate::estimate::{Candidate, Chances};
 use crate::game::{Cell, Position, Side};
 use crate::solver::{Limit, MoveValue, SolveError, Solver, Value};
 use schedule::Schedule;
@@ -59,6 +62,10 @@ pub struct ReviewedMove {
     /// Why it is a mistake, with its refutation. A blunder has one, and a move that hastens a loss. So
     /// does an ungraded move that misses a win in one, or is proven to lose where another might not.
     pub reason: Option<Reason>,
+    /// Where the result after it is unknown, how likely each outcome then seems.
+    pub estimate: Option<Chances>,
+    /// Where the result before or after it is unknown, the moves that look best in its place.
+    pub candidates: Vec<Candidate>,
 }
 
 /// A game's moves, graded. It serializes as `linesum review --json` prints it.
@@ -79,7 +86,8 @@ impl Review {
     ///
     /// The positions take turns of growing length, from the last to the first, and results come before
     /// distances. Once every grade is proven, a bounded effort goes to
-    /// the rest: distances, refutations and equally good moves.
+    /// the rest: distances, refutations and equally good moves. Positions that stay unknown get
+    /// estimates, in up to a fifth of the time.
     pub fn new(
         solver: &mut Solver,
         record: &Record,
@@ -103,9 +111,22 @@ impl Review {
         time_limit: Option<Duration>,
     ) -> Result<(), SolveError> {
         let clock = Clock::start(time_limit.unwrap_or(Duration::MAX));
-        self.stopped = self.schedule.deepen(&mut Effort::new(solver, clock))?;
-        self.moves = self.schedule.moves();
+        let schedule = &mut self.schedule;
+        let early = Clock::start(clock.total() - schedule.time_for_estimates(clock.total()));
+        self.stopped = schedule.deepen(&mut Effort::new(solver, early))?;
+        schedule.estimate(solver, clock);
+        if self.stopped == Some(Limit::Time) && !clock.left().is_zero() {
+            self.stopped = schedule.deepen(&mut Effort::new(solver, clock))?;
+        }
+        self.moves = schedule.moves();
         Ok(())
+    }
+
+    /// Takes in that the move with this number, from 1, was a [proven](super::Reply::proven) reply with
+    /// this value. A reply has more time for its position than a review has, so it may know more.
+    pub fn learn_reply(&mut self, number: usize, value: Value) {
+        self.schedule.learn_reply(number.wrapping_sub(1), value);
+        self.moves = self.schedule.moves();
     }
 
     /// The number, from 1, of the first move that is proven to be a blunder.

@@ -6,8 +6,11 @@
 use std::time::Duration;
 
 use super::analysis::{Analysis, Task};
+use crate::estimate::Ranking;
+use crate::params::estimate::FEW_CANDIDATES;
 use crate::params::review as params;
 use crate::play::by_proof::proven_moves;
+use crate::play::clock::Clock;
 use crate::play::effort::Effort;
 use crate::play::{Grade, Record, ReviewedMove};
 use crate::solver::{Distance, Limit, Question, SolveError, Solver, Value};
@@ -17,6 +20,8 @@ pub(super) struct Schedule {
     record: Record,
     /// One for each move.
     analyses: Vec<Analysis>,
+    /// One for each position, where it has needed one.
+    rankings: Vec<Option<Ranking>>,
 }
 
 impl Schedule {
@@ -28,8 +33,19 @@ impl Schedule {
             analysis.learn_moves(proven_moves(&oracles, &record.positions()[..ply + 2])?);
             analyses.push(analysis);
         }
-        let record = record.clone();
-        Ok(Schedule { record, analyses })
+        let (rankings, record) = (vec![None; record.positions().len()], record.clone());
+        Ok(Schedule {
+            record,
+            analyses,
+            rankings,
+        })
+    }
+
+    pub fn learn_reply(&mut self, ply: usize, value: Value) {
+        if let Some(analysis) = self.analyses.get_mut(ply) {
+            analysis.learn_reply(value);
+            self.pass_values_on();
+        }
     }
 
     /// Searches, and returns the limit that left a grade unknown, if one did.
@@ -51,7 +67,52 @@ impl Schedule {
     }
 
     pub fn moves(&self) -> Vec<ReviewedMove> {
-        self.analyses.iter().map(Analysis::verdict).collect()
+        let verdict = |(ply, analysis): (usize, &Analysis)| {
+            let mut played = analysis.verdict();
+            played.estimate = self.ranking(ply + 1).map(|ranking| ranking.estimate);
+            played.candidates = match self.ranking(ply) {
+                Some(ranking) => ranking.candidates,
+                None if played.estimate.is_some() => analysis.proven_candidates(),
+                None => Vec::new(),
+            };
+            played
+        };
+        self.analyses.iter().enumerate().map(verdict).collect()
+    }
+
+    /// The ranking of the position after this many moves, while its result is unknown.
+    pub fn ranking(&self, plies: usize) -> Option<Ranking> {
+        let ranking = self.rankings.get(plies)?.clone();
+        let ranking = ranking.filter(|_| self.is_unknown_after(plies))?;
+        let of_move =
+            |cell| (self.analyses.get(plies)).map_or(Value::UNKNOWN, |a| a.value_of(cell));
+        let turn = self.record.positions()[plies].turn();
+        Some(ranking.within(turn, self.value_after(plies), of_move))
+    }
+
+    /// How many moves lead to each position whose result is unknown.
+    fn unknown_positions(&self) -> Vec<usize> {
+        let all = (0..=self.analyses.len()).filter(|_| !self.analyses.is_empty());
+        all.filter(|&plies| self.is_unknown_after(plies)).collect()
+    }
+
+    pub fn time_for_estimates(&self, limit: Duration) -> Duration {
+        let wanted = params::ESTIMATE_TIME * self.unknown_positions().len() as u32;
+        wanted.min(limit / params::ESTIMATE_DIVISOR)
+    }
+
+    /// Ranks the moves of each unknown position, backwards, in equal shares of the time that is left.
+    pub fn estimate(&mut self, solver: &mut Solver, clock: Clock) {
+        for (earlier, plies) in self.unknown_positions().into_iter().enumerate().rev() {
+            let time = params::ESTIMATE_TIME.min(clock.left() / (earlier as u32 + 1));
+            if self.rankings[plies].is_none() || time >= params::LEAST_ESTIMATE_TIME {
+                let (position, nodes) =
+                    (&self.record.positions()[plies], params::NODES_AFTER_CANCEL);
+                let moves = (self.analyses.get(plies)).map_or(Vec::new(), Analysis::unrefuted);
+                self.rankings[plies] =
+                    Some(solver.rank(position, &moves, FEW_CANDIDATES, time, nodes));
+            }
+        }
     }
 
     /// The value of the position after this many moves. There must be a move in the game.

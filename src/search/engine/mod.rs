@@ -69,11 +69,8 @@ pub(crate) trait Solve: Send + Sync {
     /// How many nodes of a small board's negamax take as long as one of this board's.
     fn node_weight(&self) -> u64;
 
-    /// The legal moves by the threat search's guess, or none if that search is not in use.
-    fn plausible_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell>;
-
-    /// Some of them, best first, after a search within the limits. The game must not be over.
-    fn mcts_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell>;
+    /// Whether the threat search serves this game.
+    fn is_wide(&self) -> bool;
 
     /// Takes in what a book knows, so that the search stops where it meets these positions.
     fn assume(&mut self, facts: &[Fact]);
@@ -141,13 +138,8 @@ impl<S: Lanes, const C: usize, const L: usize> Solve for Engine<S, C, L> {
         self.geometry.node_weight()
     }
 
-    fn plausible_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell> {
-        self.runner
-            .plausible_moves(&self.geometry, position, limits)
-    }
-
-    fn mcts_moves(&mut self, position: &Position, limits: Limits) -> Vec<Cell> {
-        self.runner.mcts_moves(&self.geometry, position, limits)
+    fn is_wide(&self) -> bool {
+        self.geometry.layout.is_some()
     }
 
     fn assume(&mut self, facts: &[Fact]) {

@@ -136,7 +136,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             ..
         } = self.resources;
         if self.has_trees {
-            // A thread has one tree, or two in play. The allocator may keep as much again.
+            // A thread has one tree. The allocator may keep as much again.
             self.caches.threats.tree_bytes = memory / 8 / (2 * threads.max(2));
             memory -= memory / 8;
         }

@@ -60,18 +60,6 @@ impl Mcts {
         )
     }
 
-    /// The root's value so far: the lower, the nearer the attacker is to a win.
-    pub fn value(&self) -> f32 {
-        (self.plan_at(0)).map_or(self.nodes[0].mean, |plan| plan.value)
-    }
-
-    /// The root's moves, the most visited first.
-    pub fn favourites(&self) -> Vec<Cell> {
-        let mut children = self.nodes[self.nodes[0].children()].to_vec();
-        children.sort_by_key(|child| std::cmp::Reverse(child.visits));
-        children.iter().map(|child| child.cell).collect()
-    }
-
     /// A node's move with the most visits, and its value by that move. The root is node 0.
     pub fn plan_at(&self, index: usize) -> Option<Plan> {
         let node = &self.nodes[index];
@@ -113,7 +101,7 @@ impl ThreatSearch<'_, '_> {
     pub(super) fn replan(&mut self, effort: f32, nodes: f32) -> Result<Option<Plan>, Halted> {
         let mut tree = Mcts::new(Attacker);
         let outcome = self.run_mcts(&mut tree, nodes as u64);
-        self.leave_plans(&tree);
+        self.report(&tree, 0, Attacker);
         outcome?;
         let effort = effort + nodes;
         let plan = tree.plan_at(0).map(|plan| Plan { effort, ..plan });
@@ -132,10 +120,6 @@ impl ThreatSearch<'_, '_> {
             self.visit(tree, 0, tree.mover);
         }
         Ok(())
-    }
-
-    pub fn leave_plans(&mut self, tree: &Mcts) {
-        self.report(tree, 0, tree.mover);
     }
 
     /// Stores the plans of a node, and of those below it.

@@ -34,7 +34,6 @@ use super::network::{self, NETS, Nets, Prediction};
 use super::threads::abdada::Meter;
 use crate::game::CellSet;
 use crate::params::threats as params;
-pub(crate) use mcts::Mcts;
 use memory::{Memory, Note, Progress};
 pub(crate) use policy::is_behind;
 use simulation::Idle;

@@ -6,13 +6,12 @@
 use axum::Json;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use linesum::{Cell, Level, NamedMove, Names, Reply, RowsFrom, Setup, Side, Value};
+use linesum::{Cell, Level, NamedMove, Names, RowsFrom, Setup, Side, api};
 use serde::{Deserialize, Serialize};
 
 use super::drawing::Drawing;
 use super::extract::{Body, Id, Query};
 use super::positions::time_limit;
-use super::proven::with_proofs_from_play;
 use super::{State, answer};
 use crate::web::database::games::{self, Filter, Page, SavedGame, Summary};
 use crate::web::failure::{Failure, Result};
@@ -32,16 +31,6 @@ struct MoveJson {
     name: NamedMove,
     side: Side,
     proven: Option<bool>,
-}
-
-#[derive(Serialize)]
-struct HintJson<ReasonJson> {
-    #[serde(flatten)]
-    suggested: MoveJson,
-    #[serde(flatten)]
-    value: Value,
-    reason: Option<ReasonJson>,
-    continuation: Vec<NamedMove>,
 }
 
 #[derive(Deserialize)]
@@ -127,7 +116,8 @@ pub async fn reply(app: State, Id(id): Id, body: Body) -> Result<Response> {
     let (revision, rows_from) = (body.required("revision")?, body.rows_from()?);
     let game = current(&app, id, revision).await?;
     check_turn(&game, !game.side)?;
-    let reply = choose(&app, &game, game.level).await?;
+    let reply = (app.replies).choose(&app.searches, &game.record, game.level, game.seed());
+    let reply = reply.await?;
     let perfect = (game.level == Level::Perfect).then_some(reply);
     // The database was free during the search, so the game is checked again.
     let game = (app.database)
@@ -158,43 +148,28 @@ pub async fn hint(app: State, Id(id): Id, body: Body) -> Result<Response> {
     let game = current(&app, id, body.required("revision")?).await?;
     check_turn(&game, game.side)?;
     let names = Names::new(game.record.start().game(), body.rows_from()?);
-    let (hint, record) = (
-        choose(&app, &game, Level::Perfect).await?,
-        game.record.clone(),
-    );
-    let reason = (app.searches).run(game.record.position(), move |opponent| {
-        Ok(opponent.explain(&record, hint)?)
+    let (record, seed) = (game.record.clone(), game.seed());
+    let search = (app.searches).run(game.record.position(), move |opponent| {
+        opponent.set_seed(seed);
+        let hint = api::hint(opponent, &record, names)?;
+        let hint = hint.ok_or_else(|| Failure::conflict("the game is over"))?;
+        Ok(Json(hint).into_response())
     });
-    let reason = reason.await?;
-    let rest = reason.iter().flat_map(|reason| &reason.continuation);
-    let hint = HintJson {
-        suggested: MoveJson {
-            name: names.json(hint.cell),
-            side: game.side,
-            proven: Some(hint.proven),
-        },
-        value: hint.value,
-        continuation: rest.map(|&cell| names.json(cell)).collect(),
-        reason: reason.map(|reason| reason.json(names)),
-    };
-    Ok(Json(hint).into_response())
+    search.await
 }
 
 pub async fn review(app: State, Id(id): Id, body: Body) -> Result<Response> {
     let (limit, rows_from) = (time_limit(&app, &body)?, body.rows_from()?);
     let game = find(&app, id).await?;
-    let review = app
-        .reviews
-        .deepen(&app.searches, &game.record, limit)
-        .await?;
-    Ok(Json(with_proofs_from_play(&review, &game, rows_from)).into_response())
+    let review = app.reviews.deepen(&app.searches, game, limit).await?;
+    Ok(Json(review.json(rows_from)).into_response())
 }
 
 pub async fn kept_review(app: State, Id(id): Id, Query(naming): Query<Naming>) -> Result<Response> {
     let game = find(&app, id).await?;
     let review = app.reviews.kept(&game.record);
     let review = review.ok_or_else(|| Failure::missing("review of game", id))?;
-    Ok(Json(with_proofs_from_play(&review, &game, naming.rows_from)).into_response())
+    Ok(Json(review.json(naming.rows_from)).into_response())
 }
 
 async fn find(app: &State, id: i64) -> Result<SavedGame> {
@@ -226,9 +201,4 @@ fn read_move(game: &SavedGame, written: &serde_json::Value, coordinates: Setup) 
     let index = written.as_u64().and_then(|index| index.try_into().ok());
     (index.and_then(|index| position.game().shape().cell(index)))
         .ok_or_else(|| Failure::bad("`move` must be the name or number of a cell of this board"))
-}
-
-async fn choose(app: &State, game: &SavedGame, level: Level) -> Result<Reply> {
-    let reply = (app.replies).choose(&app.searches, &game.record, level, game.seed());
-    reply.await
 }

@@ -6,7 +6,6 @@ mod games;
 mod paste;
 mod players;
 mod positions;
-mod proven;
 
 use std::sync::Arc;
 

@@ -7,6 +7,7 @@ use anyhow::Context;
 use linesum::{Cell, Game, Level, Outcome, Record, Reply, Rules, Setup, Side, Value};
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::players;
 use crate::web::failure::{Failure, Result};
@@ -46,23 +47,15 @@ pub struct SavedGame {
     pub record: Record,
     /// For each move, whether it was proven, if the perfect level chose it.
     pub proven: Vec<Option<bool>>,
-    /// For each move, its value, if the perfect level proved one.
-    pub values: Vec<Option<ProvenValue>>,
-}
-
-/// The keys of a [`linesum::Value`] whose result is known.
-#[derive(Clone, Serialize)]
-pub struct ProvenValue {
-    pub result: String,
-    pub plies: Option<u16>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub plies_at_most: Option<u16>,
+    /// The number, from 1, and the value of each move that the perfect level proved.
+    pub proven_replies: Vec<(usize, Value)>,
 }
 
 struct StoredMove {
     cell: u16,
     proven: Option<bool>,
-    value: Option<ProvenValue>,
+    /// The keys of a [`Value`].
+    value: serde_json::Value,
 }
 
 /// Which games to list.
@@ -220,12 +213,11 @@ pub fn find_current(db: &Connection, id: i64, revision: u32) -> Result<SavedGame
 }
 
 fn stored_move(row: &Row) -> rusqlite::Result<StoredMove> {
-    let (cell, proven, result, plies, plies_at_most) = row.try_into()?;
-    let value = Option::map(result, |result| ProvenValue {
-        result,
-        plies,
-        plies_at_most,
-    });
+    let (cell, proven, result, plies, bound): (_, _, Option<String>, Option<u16>, Option<u16>) =
+        row.try_into()?;
+    // Before version 3 a proven move had no value.
+    let result = result.as_deref().unwrap_or("unknown");
+    let value = json!({"result": result, "plies": plies, "plies_at_most": bound});
     Ok(StoredMove {
         cell,
         proven,
@@ -243,12 +235,14 @@ fn replay(summary: Summary, moves: &[StoredMove]) -> anyhow::Result<SavedGame> {
         let cell = record.start().game().shape().cell(stored.cell.into());
         record.play(cell.context("a move is off the board")?)?;
     }
+    let replies = (moves.iter().zip(1..)).filter(|(stored, _)| stored.proven == Some(true));
+    let replies = replies.map(|(stored, number)| Ok((number, Value::deserialize(&stored.value)?)));
     Ok(SavedGame {
         side: summary.side.parse()?,
         level: summary.level.parse()?,
         record,
         proven: moves.iter().map(|stored| stored.proven).collect(),
-        values: moves.iter().map(|stored| stored.value.clone()).collect(),
+        proven_replies: replies.collect::<serde_json::Result<_>>()?,
         summary,
     })
 }

@@ -1,4 +1,4 @@
-// The server's routes and the objects that they return. docs/web.md is the reference.
+// The server's routes and the objects that they return. docs/reference/web-api.md is the reference.
 
 import { authorization } from "./access.js";
 
@@ -18,7 +18,9 @@ import { authorization } from "./access.js";
  *   rows_from?: string, cells: Cell[], lines: Line[]}} Drawing
  * @typedef {Drawing & {history: {position: string, turn: Side, after: Move[]},
  *   notes: Note[]}} Board
- * @typedef {Value & {best: Move | null, continuation: Move[], cut_short: boolean,
+ * @typedef {Move & {chance: number, line: Move[]}} Candidate
+ * @typedef {{candidates?: Candidate[], estimate?: Record<Outcome, number>}} Estimated
+ * @typedef {Value & Estimated & {best: Move | null, continuation: Move[], cut_short: boolean,
  *   moves: (Move & Value)[]}} Solution
  * @typedef {{won: number, drawn: number, lost: number, unfinished: number}} Tally
  * @typedef {{id: number, name: string, record: Tally}} Player
@@ -28,11 +30,12 @@ import { authorization } from "./access.js";
  * @typedef {Move & {side: Side, proven: boolean | null}} Played
  * @typedef {Summary & Drawing & {moves: Played[]}} Game
  * @typedef {{kind: string, lines: number[][], text: string}} Reason
- * @typedef {Move & Value & {proven: boolean, reason: Reason | null, continuation: Move[]}} Hint
- * @typedef {Move & Value & {side: Side, best: Move[],
+ * @typedef {Move & Value & Estimated & {proven: boolean, reason: Reason | null,
+ *   continuation: Move[]}} Hint
+ * @typedef {Move & Value & Estimated & {side: Side, best: Move[],
  *   grade: "best" | "inexact" | "blunder" | "unknown",
- *   keeps_result?: boolean, reason?: Reason, refutation?: Move[]}} Graded
- * @typedef {{first_blunder: number | null, moves: Graded[]}} Review
+ *   keeps_result?: boolean, longer_defence?: Move, reason?: Reason, refutation?: Move[]}} Graded
+ * @typedef {{start: Value & Estimated, summary: string[], moves: Graded[]}} Review
  * @typedef {{total: number, by_result: Record<Outcome, number>}} Positions
  * @typedef {{positions: Positions, positions_up_to_symmetry: Positions,
  *   games: Record<Outcome | "total", string>}} Counts

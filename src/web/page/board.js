@@ -1,8 +1,9 @@
 // Draws a board, one grid for each layer, and lets the mouse and the keyboard pick cells.
 
-/** @import {Cell, Drawing, Move, Side, Value} from "./api.js" */
+/** @import {Candidate, Cell, Drawing, Move, Side, Value} from "./api.js" */
 /** @import {Attributes} from "./dom.js" */
 import { box, button, element, fill } from "./dom.js";
+import { percent } from "./estimates.js";
 import { drawStrokes } from "./strokes.js";
 import { Sums } from "./sums.js";
 import { boundOf, emptyCount, fate, valueText } from "./words.js";
@@ -12,6 +13,7 @@ import { boundOf, emptyCount, fate, valueText } from "./words.js";
  * @property {string} [last] The name of the last move.
  * @property {number} [hint]
  * @property {(Move & Value)[]} [values]
+ * @property {Candidate[]} [candidates]
  * @property {number[][]} [stakes] The lines that a reason is about.
  * @property {Move[]} [win] A line of play from here, to draw as numbered stones.
  * @property {boolean} [sums]
@@ -80,6 +82,7 @@ export class BoardView {
     const complete = board.lines.filter((line) => line.complete && !marks.editing);
     const lined = new Set(complete.flatMap((line) => line.cells));
     const values = new Map(marks.values?.map((move) => [move.cell, move]));
+    const chances = new Map(marks.candidates?.map(({ cell, chance }) => [cell, percent(chance)]));
     const stakes = new Set(marks.stakes?.flat());
     const steps = new Map(marks.win?.map(({ cell }, ply) => [cell, stepStone(ply, board.turn)]));
     this.element.dataset.turn = marks.editing ? "" : board.turn;
@@ -94,13 +97,15 @@ export class BoardView {
       };
       const [button, label] = [this.#buttons[index], value && valueLabel(value, board.turn, empty)];
       button.ariaDisabled = String(this.#targets[index] === undefined);
-      const worth = value?.result === "unknown" ? "unknown" : label?.textContent;
-      button.ariaLabel = describe(cell, flags, steps.get(index)?.title ?? worth);
+      const chance = chances.get(index);
+      const proven = value?.result === "unknown" ? "unknown" : label?.textContent;
+      const words = chance ? `estimated chance ${chance}` : proven;
+      button.ariaLabel = describe(cell, flags, steps.get(index)?.title ?? words);
       button.title = value ? `${cell.name}: ${valueText(value, empty)}` : "";
       button.dataset.stone = cell.stone ?? "";
       button.dataset.fate = value ? fate(value.result, board.turn) : "";
       for (const [flag, on] of Object.entries(flags)) button.classList.toggle(flag, on);
-      fill(button, steps.get(index) ?? label);
+      fill(button, steps.get(index) ?? (chance ? chanceLabel(chance) : label));
     });
     this.#sums.show(marks.sums ? board : null, this.#frames, this.#sides);
     drawStrokes(marks.stakes ?? [], this.#frames, this.#sides);
@@ -328,3 +333,7 @@ function valueLabel(value, turn, empty) {
 /** @template T @param {T[]} items @param {number} size */
 const chunks = (items, size) =>
   Array.from({ length: items.length / size }, (_, i) => items.slice(i * size, (i + 1) * size));
+
+/** @param {string} chance */
+const chanceLabel = (chance) =>
+  element("span", { class: "chance" }, chance.slice(0, -1), element("span", { class: "long" }, "%"));

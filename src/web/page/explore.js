@@ -18,6 +18,7 @@ import {
   latestOnly,
   note,
 } from "./dom.js";
+import { candidateList, unrefutedText } from "./estimates.js";
 import { extend, findingsOf, learn, provenPart } from "./findings.js";
 import { REPEATS, shortcuts } from "./keys.js";
 import { addAddress, showAddress } from "./links.js";
@@ -27,7 +28,7 @@ import { SetupPanel } from "./setup.js";
 import { emptyCount, gameName, outcomeText, ruleText, valueText } from "./words.js";
 
 /** A first look is short. A longer search doubles this at each request, and shows what it finds. */
-const GLANCE_SECONDS = 1.5;
+const FIRST_SECONDS = 1.5;
 
 /** @param {Visit} visit */
 export async function showExplorer(visit) {
@@ -55,6 +56,7 @@ class Explorer {
   #rule = note();
   #status = element("p", { class: "status" });
   #remark = note();
+  #candidates = box("likely");
   #moves = element("ol", { class: "chips", "aria-label": "Moves played" });
   #first = button("Start", () => this.#step(0));
   #back = button("Back", () => this.#step(this.#goal.at - 1), REPEATS);
@@ -91,6 +93,7 @@ class Explorer {
       this.#problem.element,
       box("buttons", this.#first, this.#back, this.#forward),
       this.#moves,
+      this.#candidates,
       this.#showWin,
       this.#search.note,
       box("buttons", this.#search.button, this.#copy),
@@ -100,7 +103,7 @@ class Explorer {
     fill(root, box("split", stage, box("panel", verdict, card("Set up", this.#setup.element))));
     shortcuts({ b: this.#back, f: this.#forward }, this.#signal);
     follow((query) => this.#follow(query));
-    await this.#glance(this.#latest());
+    await this.#solveBriefly(this.#latest());
   }
 
   get #solution() {
@@ -130,7 +133,7 @@ class Explorer {
         this.#draw();
       }
       this.#notice.say(...notice);
-      await this.#glance(signal);
+      await this.#solveBriefly(signal);
     };
     return this.#problem.guard(travel, () => this.#go(place, record, notice));
   }
@@ -165,23 +168,23 @@ class Explorer {
   }
 
   /** @param {AbortSignal} signal @returns {Promise<void>} */
-  #glance(signal) {
+  #solveBriefly(signal) {
     const look = async () => {
       if (this.#place.draft === undefined && !this.#solution) {
-        const solve = () => this.#solve({ time_limit: GLANCE_SECONDS }, signal);
+        const solve = () => this.#solve({ time_limit: FIRST_SECONDS }, signal);
         await this.#await("solution", this.#search.run(this.#findings, signal, solve), signal);
       }
       this.#announce();
       this.#finishLine();
     };
-    return this.#problem.guard(look, () => this.#glance(this.#latest()));
+    return this.#problem.guard(look, () => this.#solveBriefly(this.#latest()));
   }
 
   /** @returns {Promise<void>} */
   #searchLonger() {
     const solveAll = async (/** @type {AbortSignal} */ signal) => {
       for (
-        let seconds = GLANCE_SECONDS;
+        let seconds = FIRST_SECONDS;
         this.#solution && provenPart(this.#solution);
         seconds *= 2
       ) {
@@ -215,7 +218,7 @@ class Explorer {
   async #finishLine() {
     const [signal, findings, setup] = [this.#latestLine(), this.#findings, setupOf(this.#place)];
     const finish = async () => {
-      for (let win, seconds = GLANCE_SECONDS; (win = this.#unfinishedWin); this.#draw()) {
+      for (let win, seconds = FIRST_SECONDS; (win = this.#unfinishedWin); this.#draw()) {
         const after = [...(setup.after ?? []), ...win.continuation.map(({ name }) => name)];
         const effort = { time_limit: seconds, distance: win.plies ? "exact" : "auto" };
         const rest = await api.solve({ ...setup, after, ...effort }, signal);
@@ -256,9 +259,10 @@ class Explorer {
     });
   }
 
-  /** The line's next move or, at its end, the best one. */
+  /** The line's next move or, at its end, the best one or else the first candidate. */
   #nextMove() {
-    const best = this.#goal === this.#place ? this.#solution?.best : undefined;
+    const solution = this.#goal === this.#place ? this.#solution : undefined;
+    const best = solution?.best ?? solution?.candidates?.[0];
     return this.#goal.line[this.#goal.at] ?? best?.name ?? "";
   }
 
@@ -279,7 +283,7 @@ class Explorer {
     if (!board) return;
     const editing = draft !== undefined;
     const win = isWin(solution) ? solution.continuation : [];
-    const labels = this.#numbered.checked && win.length > 0 ? { win } : { values: solution?.moves };
+    const labels = this.#numbered.checked && win.length > 0 ? { win } : { values: solution?.moves, candidates: solution?.candidates };
     const locked = this.#awaited === "board";
     this.#view.show(board, { editing, locked, last: line[at - 1], sums: !editing, ...labels });
     fill(this.#title, gameName(board));
@@ -289,6 +293,7 @@ class Explorer {
     this.#status.dataset.stone = board.outcome ?? solution?.result ?? "";
     const howTo = "Pick a cell to turn it to X, O or empty. Show then solves the position.";
     fill(this.#remark, editing ? howTo : remarkOn(board, solution, Boolean(this.#unfinishedWin)));
+    fill(this.#candidates, ...(solution ? candidateList(solution, (name) => this.#play(name)) : []));
     enable(this.#first, this.#goal.at > 0);
     enable(this.#back, this.#goal.at > 0);
     enable(this.#forward, Boolean(this.#nextMove()));
@@ -326,7 +331,7 @@ function remarkOn({ over, turn }, solution, goesOn) {
   if (over) return "The game is over.";
   const mover = `${turn.toUpperCase()} to move.`;
   if (!solution) return mover;
-  if (solution.result === "unknown") return `${mover} No result is proven yet.`;
+  if (solution.result === "unknown") return `${mover} ${unrefutedText(solution, turn)}`;
   const line = solution.continuation.map(({ name }) => name).join(" ");
   const rest = solution.cut_short ? ` … (${goesOn ? "searching for the rest" : "cut short"})` : "";
   return line ? `${mover} Perfect play: ${line}${rest}` : mover;

@@ -48,7 +48,11 @@ export function learn(findings, solution) {
   const earlier = new Map(known.moves.map((move) => [move.cell, move]));
   const moves = solution.moves.map((move) => sharper(move, earlier.get(move.cell) ?? move));
   const longer = solution.continuation.length >= known.continuation.length;
-  findings.solution = { ...(longer ? sharper(solution, known) : sharper(known, solution)), moves };
+  const best = longer ? sharper(solution, known) : sharper(known, solution);
+  // An earlier search may have proven more, as before a restart of the server.
+  const open = new Set(moves.filter((m) => m.result === "unknown" || m.result === "draw").map(({ cell }) => cell));
+  const candidates = best.candidates?.filter(({ cell }) => open.has(cell));
+  findings.solution = { ...best, moves, candidates };
 }
 
 /**

@@ -6,12 +6,13 @@
 import * as api from "./api.js";
 import { BoardView } from "./board.js";
 import { Message, announce, box, button, element, enable, fill, latestOnly, note } from "./dom.js";
+import { chancesText } from "./estimates.js";
 import { REPEATS_SLOWLY, shortcuts } from "./keys.js";
 import { ReviewPanel, exploreLink } from "./review.js";
 import { LEVELS, emptyCount, fate, gameName, kindOf, ruleText, valueText } from "./words.js";
 
 /**
- * @typedef {"move" | "retreat" | "reply" | "hint"} Subproblem A retreat is an undo or a resignation.
+ * @typedef {"move" | "retreat" | "reply" | "hint"} Action A retreat is an undo or a resignation.
  * @typedef {(game: Game, signal: AbortSignal) => Promise<Game>} Request
  */
 
@@ -30,8 +31,8 @@ class GameView {
   #hint;
   /** A mistake that the review shows in place of the last position. @type {Moment | undefined} */
   #moment;
-  /** What the server is being asked. @type {Subproblem | undefined} */
-  #errand;
+  /** What the server is being asked. @type {Action | undefined} */
+  #action;
   /** Ends when the player's last move is stored, or has failed. */
   #moved = Promise.resolve();
   #startGame = api.gameStarter();
@@ -86,7 +87,7 @@ class GameView {
   #show(game) {
     if (game.revision !== this.#game.revision) this.#hint = undefined;
     this.#game = game;
-    this.#errand = undefined;
+    this.#action = undefined;
     if (!game.over && game.turn !== game.side) this.#send("reply", api.reply);
     this.#draw();
     this.#review.show(game);
@@ -95,31 +96,31 @@ class GameView {
 
   /**
    * Calls off whatever else is under way. Try again sends the same request.
-   * @param {Subproblem} errand @param {Request} request @returns {Promise<void>}
+   * @param {Action} action @param {Request} request @returns {Promise<void>}
    */
-  #send(errand, request, isRepeat = false) {
+  #send(action, request, isRepeat = false) {
     const signal = this.#latest();
     const attempt = async () => {
-      if (errand !== "reply") this.#notice.say();
-      this.#errand = errand;
+      if (action !== "reply") this.#notice.say();
+      this.#action = action;
       this.#draw();
       try {
-        this.#show(await this.#settle(errand, request, isRepeat, signal));
+        this.#show(await this.#settle(action, request, isRepeat, signal));
       } catch (error) {
-        if (!signal.aborted) this.#errand = undefined;
+        if (!signal.aborted) this.#action = undefined;
         this.#draw();
         throw error;
       }
     };
-    return this.#problem.guard(attempt, () => this.#send(errand, request, true));
+    return this.#problem.guard(attempt, () => this.#send(action, request, true));
   }
 
   /**
    * The game after a request or, if it had moved on before that, as it stands.
-   * @param {Subproblem} errand @param {Request} request @param {boolean} isRepeat
+   * @param {Action} action @param {Request} request @param {boolean} isRepeat
    * @param {AbortSignal} signal
    */
-  async #settle(errand, request, isRepeat, signal) {
+  async #settle(action, request, isRepeat, signal) {
     const seen = this.#game;
     try {
       return await request(seen, signal);
@@ -127,7 +128,7 @@ class GameView {
       if (!api.isRefusal(error, 409)) throw error;
     }
     const game = await api.game(seen.id, signal);
-    if (errand === "retreat" && isReplyTo(seen, game)) {
+    if (action === "retreat" && isReplyTo(seen, game)) {
       // The reply was stored just as it was called off.
       if (!game.over) return request(game, signal);
       this.#notice.say("The reply came first, and it ended the game.");
@@ -140,9 +141,9 @@ class GameView {
 
   /** A failure is not worth a message here, since the next move would meet it too. */
   async #catchUp() {
-    if (document.hidden || this.#errand) return;
+    if (document.hidden || this.#action) return;
     const game = await api.game(this.#game.id, this.#signal).catch(() => this.#game);
-    if (this.#errand || game.revision <= this.#game.revision) return;
+    if (this.#action || game.revision <= this.#game.revision) return;
     this.#problem.say();
     this.#show(game);
   }
@@ -154,7 +155,7 @@ class GameView {
 
   /** A move that is still on its way is taken back once it has arrived. */
   async #takeBack() {
-    if (this.#errand === "move") {
+    if (this.#action === "move") {
       const { revision } = this.#game;
       await this.#moved;
       if (this.#game.revision === revision || this.#game.over || this.#isRetreating) return;
@@ -163,7 +164,7 @@ class GameView {
   }
 
   get #isRetreating() {
-    return this.#errand === "retreat";
+    return this.#action === "retreat";
   }
 
   /** @type {Request} */
@@ -211,19 +212,19 @@ class GameView {
   }
 
   #draw() {
-    const [game, hint, moment, errand] = [this.#game, this.#hint, this.#moment, this.#errand];
-    const isChanging = errand === "move" || errand === "retreat";
+    const [game, hint, moment, action] = [this.#game, this.#hint, this.#moment, this.#action];
+    const isChanging = action === "move" || action === "retreat";
     const myTurn = !game.over && game.turn === game.side && !isChanging;
     const marks = { locked: !myTurn, sums: this.#sums.checked, last: game.moves.at(-1)?.name };
     this.#board.show(moment?.board ?? game, { ...marks, ...(moment?.marks ?? hintMarks(hint)) });
     fill(this.#caption, ...(moment ? [moment.text, " ", this.#toEnd] : introduction(game)));
-    fill(this.#status, statusText(game, errand));
+    fill(this.#status, statusText(game, action));
     this.#status.dataset.stone = game.outcome ?? game.turn;
     const remark = hint ? hintText(hint, game) : lastMoveText(game);
-    fill(this.#remark, errand === "hint" ? "Looking for a good move…" : remark);
-    const hasMoved = errand === "move" || game.moves.some((move) => move.side === game.side);
+    fill(this.#remark, action === "hint" ? "Looking for a good move…" : remark);
+    const hasMoved = action === "move" || game.moves.some((move) => move.side === game.side);
     enable(this.#undo, !game.over && hasMoved && !this.#isRetreating);
-    enable(this.#askHint, myTurn && errand !== "hint");
+    enable(this.#askHint, myTurn && action !== "hint");
     enable(this.#resign, !isChanging);
     this.#undo.hidden = this.#askHint.hidden = this.#resign.hidden = game.over;
     this.#rematch.hidden = !game.over;
@@ -248,8 +249,8 @@ function introduction(game) {
   ];
 }
 
-/** @param {Game} game @param {Subproblem} [errand] */
-function statusText({ outcome, resigned, side, turn }, errand) {
+/** @param {Game} game @param {Action} [action] */
+function statusText({ outcome, resigned, side, turn }, action) {
   if (resigned) return "You resigned";
   if (outcome) {
     return { win: "You win", loss: "The computer wins", draw: "A draw", unknown: "" }[
@@ -257,7 +258,7 @@ function statusText({ outcome, resigned, side, turn }, errand) {
     ];
   }
   if (turn === side) return "Your move";
-  return errand ? "The computer is thinking…" : "The computer has not moved";
+  return action ? "The computer is thinking…" : "The computer has not moved";
 }
 
 /** @param {Game} game */
@@ -273,15 +274,15 @@ function lastMoveText({ moves, side, turn, over, lines, cells }) {
 function hintMarks(hint) {
   if (!hint) return {};
   const win = hint.continuation.length > 0 ? [hint, ...hint.continuation] : [];
-  return { hint: hint.cell, stakes: hint.reason?.lines, win };
+  return { hint: hint.cell, stakes: hint.reason?.lines, win, candidates: hint.candidates };
 }
 
 /** @param {Hint} hint @param {Game} game */
 function hintText(hint, game) {
   const why = hint.reason && `It ${hint.reason.text}.`;
-  const outlook =
+  const value =
     hint.result === "unknown"
-      ? "The result is not proven."
+      ? `The result is not proven. ${chancesText(hint.candidates ?? [])}`
       : `${valueText(hint, emptyCount(game))} with perfect play.`;
-  return [`Try ${hint.name}.`, why, outlook].filter(Boolean).join(" ");
+  return [`Try ${hint.name}.`, why, value].filter(Boolean).join(" ");
 }

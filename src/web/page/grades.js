@@ -2,14 +2,16 @@
 
 /** @import {Graded} from "./api.js" */
 import { element } from "./dom.js";
+import { fate } from "./words.js";
 
 const TAGS = {
   best: { label: "Best", tone: "best", meaning: "No move is better." },
   sound: {
     label: "Sound",
     tone: "best",
-    meaning: "It keeps the result, even a lost one. Another move may win sooner or last longer.",
+    meaning: "It keeps a win or a draw. Another move may win sooner.",
   },
+  lost: { label: "Lost", tone: "unknown", meaning: "The game was lost already. Another move may last longer." },
   inexact: {
     label: "Inexact",
     tone: "inexact",
@@ -34,10 +36,11 @@ const drawTag = ({ label, tone, meaning }) =>
   element("span", { class: `tag ${tone}`, title: meaning }, label);
 
 /** A move's grade or, short of one, what is proven of it. @param {Graded} move */
-export function gradeTag({ grade, keeps_result, reason }) {
+export function gradeTag({ grade, keeps_result, reason, result, side }) {
   if (grade !== "unknown") return drawTag(TAGS[grade]);
   if (reason) return drawTag(reason.kind === "missed-win" ? TAGS.missed : TAGS.loses);
-  return drawTag(keeps_result ? TAGS.sound : TAGS.unknown);
+  if (!keeps_result) return drawTag(TAGS.unknown);
+  return drawTag(fate(result, side) === "loss" ? TAGS.lost : TAGS.sound);
 }
 
 export function gradeLegend() {

@@ -4,6 +4,7 @@
 /** @import {Marks} from "./board.js" */
 import * as api from "./api.js";
 import { Message, announce, box, button, card, element, fill, latestOnly, note } from "./dom.js";
+import { leadChart, leadText, percent } from "./estimates.js";
 import { linkTo } from "./links.js";
 import { Search } from "./search.js";
 import { gradeLegend, gradeTag } from "./grades.js";
@@ -16,7 +17,7 @@ const MOST_NAMED = 4;
 /** A drawn game fills the board, so only this much of its line is shown. */
 const MOST_DRAWING_MOVES = 9;
 /** The first grades come after this long. The rest take as long as the server allows. */
-const GLANCE_SECONDS = 1;
+const FIRST_SECONDS = 1;
 
 /** @param {Game} game @param {number} [at] */
 export const exploreLink = (game, at) =>
@@ -34,6 +35,7 @@ export class ReviewPanel {
   #showMoment;
   #problem = new Message();
   #verdict = note();
+  #chart = box("likely");
   #list = box("stack");
   #rows = element("ol", { class: "rows review" });
   #search = new Search(
@@ -55,7 +57,7 @@ export class ReviewPanel {
     if (game.moves.length === 0) return fill(this.element);
     fill(this.#list, ...moveList(game));
     if (!game.over) return fill(this.element, card("Moves", this.#list));
-    const parts = [this.#verdict, this.#problem.element, this.#search.note, this.#search.button];
+    const parts = [this.#verdict, this.#chart, this.#problem.element, this.#search.note, this.#search.button];
     fill(this.element, card("Review", ...parts, this.#list, gradeLegend()));
     this.#search.draw();
     this.#attempt((game) => this.#open(game));
@@ -74,7 +76,7 @@ export class ReviewPanel {
     fill(this.#verdict, "Reviewing…");
     try {
       const kept = await api.keptReview(game, this.#signal);
-      this.#draw(game, kept ?? (await api.review(game, GLANCE_SECONDS, this.#signal)));
+      this.#draw(game, kept ?? (await api.review(game, FIRST_SECONDS, this.#signal)));
       if (!kept && this.#review && gradedPart(this.#review))
         this.#attempt(() => this.#searchLonger(game));
     } finally {
@@ -94,7 +96,8 @@ export class ReviewPanel {
   /** @param {Game} game @param {Review} review */
   #draw(game, review) {
     this.#review = review;
-    fill(this.#verdict, verdict(game, review));
+    fill(this.#verdict, review.summary.join(" "));
+    fill(this.#chart, leadChart(review));
     const rows = review.moves.map((move, ply) => {
       const show = () => this.#attempt(() => this.#explain(game, move, ply));
       const label = { class: "plain", "aria-label": `Show why, for move ${ply + 1}` };
@@ -155,26 +158,14 @@ function gradedPart({ moves }) {
   return graded < moves.length ? `${graded} of ${moves.length} moves are fully graded` : undefined;
 }
 
-/** @param {Game} game @param {Review} review */
-function verdict(game, { first_blunder: number, moves }) {
-  const earlier = moves.slice(0, number ?? moves.length);
-  const certain = earlier.every(({ grade, keeps_result }) => grade !== "unknown" || keeps_result);
-  if (number === null) {
-    return certain
-      ? "Neither side blundered."
-      : "No blunder is proven, but some moves are unsolved.";
-  }
-  const { name, side } = moves[number - 1];
-  const blunder = `${side === game.side ? "your" : "the computer’s"} ${name}, move ${number}`;
-  return certain
-    ? `The first blunder was ${blunder}.`
-    : `The first proven blunder was ${blunder}. Some earlier moves are unsolved.`;
-}
-
 /** @param {Game} game @param {Graded} move @param {number} ply */
 function rowLink(game, move, ply) {
   const isOutdone = move.grade === "inexact" || move.reason;
-  const better = isOutdone ? move.best.map(({ name }) => name) : [];
+  const longer = move.longer_defence && move.best.length === 0 ? [move.longer_defence] : move.best;
+  const better = isOutdone ? longer.map(({ name }) => name) : [];
+  const first = move.grade === "unknown" && !move.keeps_result && move.candidates?.[0];
+  const chance = first && (first.chance === 1 ? "wins" : `looks better, ${percent(first.chance)}`);
+  const likelier = first && first.cell !== move.cell && ` ${first.name} ${chance}`;
   const advice = better.slice(0, MOST_NAMED).join(", ") + (better.length > MOST_NAMED ? "…" : "");
   return element(
     "a",
@@ -183,8 +174,8 @@ function rowLink(game, move, ply) {
     element(
       "small",
       {},
-      move.result !== "unknown" && valueText(move, game.cells.length - ply),
-      advice && element("b", {}, ` Better: ${advice}`),
+      move.result === "unknown" ? move.estimate && leadText(move) : valueText(move, game.cells.length - ply),
+      (advice || likelier) && element("b", {}, advice ? ` Better: ${advice}` : likelier),
     ),
     gradeTag(move),
   );

@@ -1,7 +1,7 @@
 //! The board on the screen: its stones, its marks and the names of its rows and columns.
 
 use anstyle::{AnsiColor, Effects, Style};
-use linesum::{Cell, CountFrom, MoveValue, Names, Position, Side};
+use linesum::{Candidate, Cell, CountFrom, MoveValue, Names, Position, Side};
 
 use super::canvas::{Canvas, at};
 use super::layout::Layout;
@@ -25,9 +25,10 @@ pub struct Board<'a> {
     pub names: Names,
     pub last: Option<Cell>,
     pub cursor: Option<Cell>,
-    /// Values to show in empty cells, as `mover` sees them.
+    /// Values to show in empty cells. They are of the moves in the position `before`.
     pub values: &'a [MoveValue],
-    pub mover: Side,
+    pub before: &'a Position,
+    pub candidates: &'a [Candidate],
     /// A proven win, to show as numbered stones.
     pub win: Vec<Cell>,
     /// The lines that a hint or a mistake is about.
@@ -112,8 +113,13 @@ impl Board<'_> {
                 label.text.remove(0);
             }
             return label;
+        } else if let Some(mut label) = Label::of_candidate(self.candidates, cell) {
+            if label.text.len() >= width {
+                label.text = "+".into();
+            }
+            return label;
         } else if let Some(known) = self.values.iter().find(|m| m.cell == cell) {
-            let mut label = Label::of_value(known.value, self.mover);
+            let mut label = Label::of_value(known.value, self.before);
             if label.text.chars().count() >= width {
                 label.text.truncate(1);
             }

@@ -45,7 +45,7 @@ impl Controls {
         match finding {
             Finding::Hint(hint) => self.cursor = hint.reply.cell,
             Finding::Review(review) => {
-                self.reviewed = Some(review.first_blunder().unwrap_or(1) - 1)
+                self.reviewed = Some(crate::cli::review::key_move(review) - 1)
             }
             Finding::Reply(reply) if !layout.fits() => self.cursor = reply.cell,
             Finding::Reply(_) | Finding::Values(_) => {}

@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Point, at};
 use super::controls::Controls;
 use crate::cli::play::command::MENU;
 use crate::cli::play::session::Session;
-use crate::cli::{review, sums};
+use crate::cli::{chart, review, sums};
 
 /// The width of each column, where the panel is wide and low.
 const COLUMN: usize = 38;
@@ -62,7 +62,8 @@ fn grades(review: &Review, names: Names, shown: usize) -> Vec<Line> {
     let lines = review.moves.iter().enumerate().map(|(index, played)| {
         let (grade, style) = review::grade(played);
         let (side, name) = (played.side, names.cell(played.cell));
-        let text = format!("{:3}. {side} {name:4} {grade:7} ", index + 1);
+        let bar = chart::bar(review, index + 1);
+        let text = format!("{:3}. {side} {name:4} {grade:7} {bar}", index + 1);
         (
             text,
             if index == shown {

@@ -9,7 +9,7 @@ use super::layout::{FOOTER, INDENT, Layout};
 use super::panel;
 use crate::cli::play::command::{Command, MENU};
 use crate::cli::play::session::Session;
-use crate::cli::play::task::{Hint, Task};
+use crate::cli::play::task::{Task, hinted_lines, hinted_win};
 use crate::cli::play::words;
 use crate::cli::review;
 
@@ -71,7 +71,8 @@ fn board<'a>(session: &'a Session, controls: &Controls) -> Board<'a> {
             last: Some(played.cell),
             cursor: None,
             values: &played.best,
-            mover: played.side,
+            before: &record.positions()[index],
+            candidates: &[],
             win: review::punishment(played).to_vec(),
             at_stake: played.reason.as_ref().map_or(&[], |reason| &reason.lines),
             is_numbered: false,
@@ -79,16 +80,19 @@ fn board<'a>(session: &'a Session, controls: &Controls) -> Board<'a> {
         };
     }
     let can_move = !session.is_over() && session.series.people.play(position.turn());
-    let values = session.values.as_deref().filter(|_| session.shows_values);
+    let values = session.values.as_ref().filter(|_| session.shows_values);
     Board {
         position,
         names: session.names(),
         last: record.moves().last().copied(),
         cursor: can_move.then(|| controls.focus(session)),
-        values: values.unwrap_or_default(),
-        mover: position.turn(),
-        win: session.hint.as_ref().map(Hint::win).unwrap_or_default(),
-        at_stake: session.hint.as_ref().map_or(&[], Hint::lines),
+        values: values
+            .and_then(|solution| solution.moves.as_deref())
+            .unwrap_or_default(),
+        before: position,
+        candidates: values.map_or(&[], |solution| &solution.candidates),
+        win: session.hint.as_ref().map(hinted_win).unwrap_or_default(),
+        at_stake: session.hint.as_ref().map_or(&[], hinted_lines),
         is_numbered: true,
         count_from: session.count_from,
     }
@@ -99,13 +103,16 @@ fn news(session: &Session, controls: &Controls) -> (String, Style) {
         return (format!("Sorry: {complaint}."), AnsiColor::Red.on_default());
     }
     let text = if let (Some(review), Some(index)) = (&session.review, controls.reviewed) {
-        match review.first_blunder().unwrap_or(1) == index + 1 {
-            true => review::verdict(review, session.names()),
-            false => review::comment(session.names(), &review.moves[index]),
+        let comment = review::comment(session.names(), &review.moves[index]);
+        match review::key_move(review) == index + 1 {
+            true => format!("{} {comment}", review.summary(session.names())[0]),
+            false => comment,
         }
     } else if session.shows_values && !session.is_over() {
         let news = session.news.as_deref().unwrap_or_default();
-        format!("{news}\n{LEGEND}")
+        let estimates =
+            (session.values.as_ref()).and_then(|values| words::estimates(session, values));
+        format!("{news}\n{}", estimates.as_deref().unwrap_or(LEGEND))
     } else if let Some(news) = &session.news {
         news.clone()
     } else if session.task().is_none() && !session.is_over() {
