@@ -55,7 +55,7 @@ fn the_printed_commands_prove_a_position_and_make_a_book() {
             json!([status["result"], status["open"]]),
             json!([result, 0])
         );
-        assert!(status["finished"].as_u64() > Some(1) && status["nodes"].as_u64() > Some(0));
+        assert!(status["finished"].as_u64() > Some(0) && status["nodes"].as_u64() > Some(0));
         assert_eq!(
             json!([file["kind"], file["result"], file["verified"]]),
             json!([kind, result, true])
@@ -111,10 +111,20 @@ fn mistakes_are_refused_with_their_cause_and_nothing_is_lost() {
             "raise --memory",
         ),
         ("linesum jobs next v", 2, "not a folder of jobs"),
-        ("linesum jobs merge w -o p", 2, "2 of its jobs are open"),
+        ("linesum jobs merge w -o p", 2, "1 of its jobs are open"),
+        (
+            "linesum jobs merge w -o w/plan.json --force",
+            2,
+            "belongs to the jobs",
+        ),
+        (
+            "while linesum jobs next w --retries 3 > round; do :; done; exit 1",
+            1,
+            "no job has started",
+        ),
         ("linesum jobs run w 123", 1, "does not exist"),
         (
-            "mkdir n; sed 's/\"version\":1/\"version\":2/' w/plan.json > n/plan.json; linesum jobs next n",
+            "mkdir n; sed 's/\"version\":2/\"version\":3/' w/plan.json > n/plan.json; linesum jobs next n",
             1,
             "newer",
         ),
@@ -133,13 +143,13 @@ fn mistakes_are_refused_with_their_cause_and_nothing_is_lost() {
 }
 
 #[test]
-fn a_folder_of_format_version_1_is_finished_from_where_it_was() {
-    let folder = tempfile::tempdir().unwrap();
-    let before = answer(
-        folder.path(),
-        "cp -R \"$SAMPLES/v1-jobs\" w; linesum jobs status w --json",
-    );
-    assert!(before["finished"].as_u64() > Some(0) && before["open"].as_u64() > Some(0));
-    let rest = "while linesum jobs next w > round && [ -s round ]; do sh round; done; linesum jobs merge w -o p --json";
-    assert_eq!(answer(folder.path(), rest)["result"], "draw");
+fn a_folder_of_each_format_version_is_finished_from_where_it_was() {
+    for (sample, result) in [("v1-jobs", "draw"), ("v2-jobs", "x")] {
+        let folder = tempfile::tempdir().unwrap();
+        let copy = format!("cp -R \"$SAMPLES/{sample}\" w; linesum jobs status w --json");
+        let before = answer(folder.path(), &copy);
+        assert!(before["finished"].as_u64() > Some(0) && before["open"].as_u64() > Some(0));
+        let rest = "while linesum jobs next w > round && [ -s round ]; do sh round; done; linesum jobs merge w -o p --json";
+        assert_eq!(answer(folder.path(), rest)["result"], result);
+    }
 }

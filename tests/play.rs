@@ -251,8 +251,14 @@ fn a_table_serves_its_own_game_only() {
 
 #[test]
 fn a_review_names_the_first_blunder_and_what_was_better() {
-    let verdict = "The first blunder is move 2. O's b1 loses (X wins in 6 plies). It allows a";
-    run("review b2 b1 a1 c3", "").says(&["3x3, k 3", verdict, "Better: a1, c1, a3, c3 (draw)."]);
+    let verdict = "The first blunder is move 2.\nO was drawing after move 1 and lost after move 2";
+    run("review b2 b1 a1 c3", "").says(&[
+        "3x3, k 3",
+        "better: a1, c1, a3, c3 (draw)",
+        "X   ███\n",
+        "══───",
+        verdict,
+    ]);
     run("review -", "b2 b1\r\n").says(&[verdict]);
     run("review b2,b1,b3", "").says(&["3. X b3  blunder  draw"]);
     run("review b2 b2", "").complains(2, "b2 is already taken");
@@ -265,7 +271,9 @@ fn a_review_prints_the_promised_json() {
     let review: Value = serde_json::from_str(&run.out).unwrap();
     let expected = json!({
         "board": "3x3", "k": 3, "rules": [], "position": "x.x/.o./..o", "turn": "o",
-        "first_blunder": null,
+        "start": {"result": "draw", "plies": null},
+        "first_blunder": null, "decided_at": 0, "swings": [], "concessions": [],
+        "likeliest_mistakes": [], "summary": ["Nobody blundered."],
         "moves": [
             {"side": "o", "name": "b1", "cell": 1, "result": "draw", "plies": null,
              "grade": "best", "best": [{"name": "b1", "cell": 1}]},
@@ -284,7 +292,29 @@ fn a_review_that_runs_out_of_time_says_so() {
     );
     let review: Value = serde_json::from_str(&run.out).unwrap();
     assert_eq!((run.status, &review["first_blunder"]), (3, &Value::Null));
-    assert_eq!(review["moves"][0]["grade"], "unknown");
+    assert_eq!(review["decided_at"], Value::Null);
+    for played in review["moves"].as_array().unwrap() {
+        assert_eq!([&played["grade"], &played["result"]], ["unknown"; 2]);
+        assert!(played["estimate"]["x"].is_f64() && played["candidates"][0]["chance"].is_f64());
+    }
+}
+
+#[test]
+fn an_unproven_hint_and_unproven_values_give_chances() {
+    let play = "play --game gomoku --no-book --as both --time-limit 0.05 h8,h7,i7,g9,i9,g7";
+    run(play, "hint\n").says(&["(unproven). Estimated chances: ", "Play may go "]);
+    run(play, "values\n").says(&["% ", "Estimated chances: "]);
+}
+
+#[test]
+fn a_move_in_a_lost_game_is_not_praised() {
+    let review = run("review --game gomoku --time-limit 0 h8 h9 i7", "").out;
+    assert!(
+        review.contains("2. O h9  lost") && review.contains("O was lost from the start"),
+        "{review}"
+    );
+    let solved = run("solve --game gomoku --distance off", "").says(&["Result     X wins\n"]);
+    assert!(!solved.out.contains("225"), "{}", solved.out);
 }
 
 #[test]

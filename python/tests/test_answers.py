@@ -180,3 +180,22 @@ def test_only_force_replaces_a_file_of_another_kind(write, tmp_path):
     write(force=True)
     assert (tmp_path / "out").read_bytes() != b"my notes\n"
     write()
+
+
+def test_an_unknown_position_has_estimates():
+    game = {"game": "gomoku", "after": "c3 m13 m3 c13"}
+    for limit in (0, 0.03, 0.1):
+        answer = linesum.solve(**game, time_limit=limit)
+        first, chances = answer.candidates[0], answer.estimate
+        assert (answer.result, answer.best, first.line[0]) == ("unknown", None, first)
+        assert first.chance == pytest.approx(chances.x + chances.draw / 2)
+    hint = Opponent(thinking_time=0.05).hint(**game)
+    assert (hint.proven, hint.candidates[0]) == (False, hint)
+    assert linesum.solve("x../.../...").candidates is None
+
+
+def test_a_review_says_where_the_game_was_decided():
+    review = linesum.review("b2 b1 a1 c3")
+    swing = review.swings[0]
+    assert (review.decided_at, swing.side, swing.from_, swing.to) == (2, "o", 2, 2)
+    assert review.start.result == "draw"

@@ -4,8 +4,8 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use super::AuditError;
-use crate::Monitor;
 use crate::game::{Position, Side};
+use crate::limits::Monitor;
 
 /// Which games an [`Audit`](super::Audit) plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

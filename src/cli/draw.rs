@@ -13,7 +13,7 @@ const LAYER_GAP: &str = "    ";
 
 /// What the labels of [`board_with_values`] mean.
 pub const LEGEND: &str =
-    "W5: wins in 5 plies  L4: loses in 4  W≤9: wins within 9  =: draws  ?: unknown";
+    "W5: wins in 5 plies  W≤9: within 9  W?: wins  L4: loses  =: draws  ?: unknown";
 
 /// What a cell shows.
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Label {
         let distance = match (value.plies(), value.telling_bound(before.empty_count())) {
             (Some(plies), _) => plies.to_string(),
             (None, Some(bound)) => format!("≤{bound}"),
-            (None, None) => String::new(),
+            (None, None) => "?".into(),
         };
         let (text, colour) = match value.result() {
             Some(Outcome::Win(side)) if side == mover => (format!("W{distance}"), AnsiColor::Green),

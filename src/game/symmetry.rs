@@ -59,6 +59,11 @@ impl Symmetry {
         set.cells().map(|cell| self.apply(cell)).collect()
     }
 
+    /// Whether it maps each side's stones onto themselves.
+    pub fn keeps<const N: usize>(&self, stones: [Bits<N>; 2]) -> bool {
+        (stones.iter()).all(|set| set.cells().all(|cell| set.has(self.apply(cell))))
+    }
+
     fn then(&self, next: &Symmetry) -> Symmetry {
         Symmetry::new(self.images.iter().map(|&cell| next.apply(cell)).collect())
     }

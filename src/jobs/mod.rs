@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use crate::container::FileError;
 use crate::container::temporary;
 use crate::game::{Game, Position, Side};
-use crate::solver::SolveError;
+use crate::solver::{BookPlan, SolveError};
 use crate::sweep::{Budget, BudgetError};
 use crate::table::TableError;
 use folder::Folder;
@@ -177,7 +177,7 @@ impl Jobs {
         budget: &Budget,
     ) -> Result<Jobs, JobsError> {
         if let Some(max_ply) = plan.max_ply {
-            crate::BookPlan::new(plan.game(), max_ply, budget)?;
+            BookPlan::new(plan.game(), max_ply, budget)?;
         }
         let folder = Folder::create(path.as_ref(), &plan)?;
         Ok(Jobs { folder, plan })

@@ -174,7 +174,7 @@ fn a_false_part_is_named_and_its_work_is_done_again() {
         );
         assert!(matches!(
             jobs.merge(&file, 0, &budget()),
-            Err(JobsError::Unfinished(2))
+            Err(JobsError::Unfinished(1))
         ));
         let mut forged = Vec::new();
         finish(&jobs, |path| {
@@ -292,7 +292,7 @@ fn another_jobs_part_does_not_keep_a_job_from_running() {
     let folder = tempfile::tempdir().unwrap();
     let jobs = start(
         folder.path(),
-        JobPlan::proof(Position::empty(&game("3x3", 3, ""), Side::X)),
+        JobPlan::book(&game("4x3", 3, ""), 2).job_time(Duration::from_secs(600)),
     );
     let names = jobs.next(&budget()).unwrap();
     let [first, second] = [0, 1].map(|i| jobs.folder.part(&names[i]).unwrap());
@@ -331,4 +331,54 @@ fn the_simulation_waits_for_each_round() {
         [1, 2, 64].map(|workers| status.time_on(workers).as_secs()),
         [12, 8, 7]
     );
+}
+
+#[test]
+fn of_two_plans_that_start_at_once_one_is_refused() {
+    for _ in 0..20 {
+        let folder = tempfile::tempdir().unwrap();
+        let create =
+            |board| Jobs::create(folder.path().join("work"), cramped(board, 3, ""), &budget());
+        let outcomes = std::thread::scope(|scope| {
+            let threads = ["3x3", "4x3"].map(|board| scope.spawn(move || create(board)));
+            threads.map(|thread| thread.join().unwrap())
+        });
+        let ([Ok(jobs), Err(JobsError::Occupied(_))] | [Err(JobsError::Occupied(_)), Ok(jobs)]) =
+            &outcomes
+        else {
+            panic!("{outcomes:?}");
+        };
+        assert_eq!(Jobs::open(jobs.folder.path()).unwrap().plan, jobs.plan);
+    }
+}
+
+#[test]
+fn a_leftover_temporary_file_is_ignored_and_cleared_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let leftover = folder.path().join(".linesum-abc123.tmp");
+    std::fs::write(&leftover, "half").unwrap();
+    let jobs = Jobs::create(folder.path(), cramped("3x3", 3, ""), &budget()).unwrap();
+    assert!(!leftover.exists());
+    std::fs::write(&leftover, "half").unwrap();
+    finish(&jobs, |_| {});
+    assert!(!leftover.exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_part_that_cannot_be_read_just_now_is_an_error_and_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (jobs, mut parts) = (start(folder.path(), cramped("3x3", 3, "")), Vec::new());
+    finish(&jobs, |path| parts.push(path.to_owned()));
+    // A link to itself cannot be opened, even by root.
+    let (part, aside) = (&parts[0], folder.path().join("aside"));
+    std::fs::rename(part, &aside).unwrap();
+    std::os::unix::fs::symlink(part, part).unwrap();
+    let error = jobs.next(&budget()).unwrap_err();
+    assert!(matches!(
+        error,
+        JobsError::Solve(SolveError::File(FileError::Unreadable { .. }))
+    ));
+    std::fs::rename(aside, part).unwrap();
+    assert!(jobs.next(&budget()).unwrap().is_empty() && !part.with_extension("false").exists());
 }

@@ -121,8 +121,9 @@ impl Mark {
     }
 
     fn of_word(text: &str) -> Option<Mark> {
-        if let Some(distance) = text.strip_prefix(['W', 'L'])
-            && is_number(distance.trim_start_matches('≤'))
+        let is_distance = |text: &str| text == "?" || is_number(text.trim_start_matches('≤'));
+        if text.strip_prefix(['W', 'L']).is_some_and(is_distance)
+            || text.strip_suffix('%').is_some_and(is_number)
         {
             return Some(Mark::Value);
         }

@@ -95,6 +95,7 @@ impl Solver {
         let mut oracles = self.oracles(position.game())?;
         // A proof must not rest on anything that it does not hold.
         oracles.built_in = None;
+        let memory = self.resources.memory;
         let mut query = self.query(position, question, oracles)?;
         query.search.expect_proof();
         query.solve()?;
@@ -106,9 +107,7 @@ impl Solver {
                     search.in_pool(&mut || written = proof.write(&destination).map_err(Into::into))
                 }
                 Err(Unproven::Halted) => query.progress = Err(Halted),
-                Err(Unproven::TooLarge) => {
-                    written = Err(SolveError::ProofTooLarge(search.memory()))
-                }
+                Err(Unproven::TooLarge) => written = Err(SolveError::ProofTooLarge(memory)),
                 Err(Unproven::Refuted) => return Err(SolveError::Contradicted),
             }
         }

@@ -231,6 +231,8 @@ impl Default for Solver {
 }
 
 #[cfg(test)]
+mod estimate_tests;
+#[cfg(test)]
 mod straying_tests;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! A complete table as the blocks of a file. `docs/tables.md` gives the bytes.
+//! A complete table as the blocks of a file. `docs/reference/formats.md` gives the bytes.
 
 use std::ops::Range;
 

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::Error;
 use crate::game::Outcome;
 use crate::search::Techniques;
+use crate::solver::{Distance, Question, Solver};
 use crate::testing::{quiet_position, random_game};
-use crate::{Distance, Question, Solver};
 
 /// Solves random middlegames with every technique and with none. It fails unless the values agree and
 /// the best move keeps the value. Returns how many the side to move wins, draws and loses.

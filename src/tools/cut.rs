@@ -183,8 +183,9 @@ pub fn cut(
 
 #[test]
 fn a_whole_strategy_leaves_only_short_wins_and_one_that_is_cut_knows_less() {
+    use crate::game::{Position, Side};
+    use crate::solver::{Distance, Question, Solver};
     use crate::testing::game;
-    use crate::{Distance, Position, Question, Side, Solver};
     use fastrand::Rng;
 
     let (folder, game) = (tempfile::tempdir().unwrap(), game("9x9", 4, ""));

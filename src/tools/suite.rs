@@ -5,9 +5,11 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::Error;
+use crate::game::{Game, Outcome, Position, Side};
+use crate::play::{Level, Opponent, Record};
 use crate::search::Techniques;
+use crate::solver::{Distance, Question, Solver};
 use crate::testing::game;
-use crate::{Distance, Game, Level, Opponent, Outcome, Position, Question, Record, Side, Solver};
 
 /// A set of positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

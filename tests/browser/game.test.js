@@ -205,7 +205,7 @@ scenario(
     await see(page, "The game is not reviewed.");
     await miss(page, "Reviewing");
     await press(page, "Try again");
-    await see(page, "The first blunder was your a2");
+    await see(page, "The first blunder is move 5.");
   },
 );
 
@@ -237,7 +237,7 @@ scenario(
     // X wins 4x3, but b1 lets O hold.
     await start(page, { board: "4x3", move: "a2" });
     await press(page, "Resign");
-    await see(page, "The first blunder was your a2");
+    await see(page, "The first blunder is move 5.");
     const showWhy = async () => {
       await press(page, "Show why, for move 1");
       await page.getByRole("button", { name: "empty, step 1 by O" }).waitFor();
@@ -261,7 +261,7 @@ scenario("what was proven in play is proven in a review that has no time", async
   );
   await start(page);
   for (const name of ["a1", "b1", "a2"]) await exchange(page, name);
-  await see(page, /blunder was your a2/);
+  await see(page, /blunder is move 5/);
   assert.match(await page.locator(".review li").nth(1).textContent(), /b2Draw(Sound|Best)/);
 });
 
@@ -270,8 +270,8 @@ scenario(
   async (page) => {
     // X passes up l8 twice, and the second time O wins.
     await visit(page, "play/4");
-    await see(page, "The first proven blunder was");
-    await miss(page, "The first blunder was");
+    await see(page, "The first proven blunder is");
+    await miss(page, "The first blunder is");
     const row = page.locator(".review li").nth(8);
     assert.match(await row.textContent(), /Missed win.*It misses a win: l8 completes h8–l8/);
   },
@@ -286,7 +286,7 @@ scenario(
     await see(page, "Searching:");
     await press(page, "Stop");
     await see(page, "Searched for");
-    await see(page, "Neither side blundered.");
+    await see(page, "was lost from the start");
     const row = page.locator(".review li");
     const graded = await row.textContent();
     assert.match(graded, /X wins.*Sound/);

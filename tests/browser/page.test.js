@@ -30,7 +30,7 @@ scenario(
     await play(page, "a2");
     await see(page, "The computer wins");
     await cell(page, "c1, O, in the completed line");
-    await see(page, "The first blunder was your a2, move 5.");
+    await see(page, "The first blunder is move 5.");
     await see(page, "Better: a3");
 
     await control(page, "link", name).click();

@@ -5,7 +5,9 @@ use linesum::{CountFrom, Note, Remedy, RowsFrom, Setup, Side};
 use super::{check, named, setup};
 
 fn moves(board: &str, rules: &str, text: &str) -> Result<String, String> {
-    let start = setup(board, rules).empty().unwrap();
+    let mut setup = setup(board, rules);
+    setup.k = (board == "7x6").then_some(4);
+    let start = setup.empty().unwrap();
     let cells = start.read_moves(text).map_err(|error| error.to_string())?;
     let names: Vec<_> = cells
         .iter()

@@ -224,7 +224,7 @@ proptest! {
             _ = setup("3x3", "").read(&text);
             _ = setup("4x3", "gravity").read(&text);
             _ = setup("", "gravity").interpret_moves(&text);
-            _ = setup("7x6", "gravity").empty().unwrap().read_moves(&text);
+            _ = super::named("connect4").empty().unwrap().read_moves(&text);
         }
     }
 }

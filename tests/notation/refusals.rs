@@ -150,7 +150,9 @@ fn no_matrix_with_a_number_missing_is_a_board() {
         rows[rng.usize(..side)].pop();
         let between = rng.choice([" ", ",", ", ", "\t", " | ", ";"]).unwrap();
         let text = Vec::from_iter(rows.iter().map(|row| row.join(between))).join("\n");
-        assert_eq!(text.parse::<Position>().ok(), None, "{text}");
+        // In a spreadsheet with no zeros, a blank is an empty cell.
+        let is_sheet = between == "\t" && !text.contains('0');
+        assert!(is_sheet || text.parse::<Position>().is_err(), "{text}");
     }
     let labelled = "   0  1  2\n0  1  0  0\n1  0  2  0\n2  0  0  0";
     all_read_as(

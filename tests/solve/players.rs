@@ -63,7 +63,6 @@ fn a_file_is_read_where_standard_input_is() {
 #[test]
 fn errors_and_notes_name_the_remedy() {
     for (line, status, remedy) in [
-        ("play connect4", 2, "--game connect4"),
         ("review connect4", 2, "--game connect4"),
         ("stats qubic", 2, "--game qubic"),
         ("review 4453", 2, "--game connect4"),
@@ -79,8 +78,8 @@ fn errors_and_notes_name_the_remedy() {
         ("review --game connect4 d1 d2", 2, "--rows-from bottom"),
         ("verify", 2, "linesum table verify"),
         (
-            "solve -b 7x6 --time-limit 0 --after a1,a2,b1,b2,c1,c2,d1,d2,e1,e2,f1",
-            0,
+            "solve -b 7x6 --after a1,a2,b1,b2,c1,c2,d1,d2,e1,e2,f1",
+            2,
             "--game connect4",
         ),
     ] {

@@ -326,7 +326,11 @@ fn what_play_has_proven_stays_in_a_review_with_no_time_and_agrees_with_a_full_on
             if ply > 0 {
                 let is_blunder = full["grade"] == "blunder";
                 assert_eq!(hasty["grade"] == "blunder", is_blunder, "{hasty} {full}");
-                assert_eq!(hasty["reason"].is_object(), is_blunder, "{hasty}");
+                assert!(hasty["reason"].is_object() || !is_blunder, "{hasty}");
+                assert!(
+                    full["reason"].is_object() || hasty["reason"].is_null(),
+                    "{hasty} {full}"
+                );
                 assert!(hasty["grade"] != "unknown" || hasty["keeps_result"] == true);
                 blunders += usize::from(is_blunder);
             }

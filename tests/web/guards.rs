@@ -54,7 +54,7 @@ fn only_the_servers_own_page_may_call_it() {
 #[test]
 fn a_large_body_is_refused() {
     let (client, _server, _folder) = fresh(&[]);
-    let padded = |length| json!({"padding": " ".repeat(length)});
+    let padded = |length| json!({"id": " ".repeat(length)});
     client.ok("POST /api/board", padded(65_000));
     assert_refused(&client, "POST /api/board", padded(66_000), 413, "64 KiB");
 }

@@ -1,4 +1,4 @@
-//! Saved games: one JSON object, described in docs/play.md.
+//! Saved games: one JSON object, described in docs/reference/formats.md.
 //!
 //! Saving never loses another game. A file that the player names is refused if it holds one. Where the
 //! player has no choice of file, the earlier game is first copied to a numbered one: that is so for the

@@ -182,3 +182,39 @@ fn in_parallel<T: Send>(
         None => seeds.iter().flat_map(once).collect(),
     }
 }
+
+#[test]
+fn training_lowers_the_loss_and_does_not_depend_on_the_threads() {
+    let train = |threads| {
+        let plan = Training {
+            rounds: 4,
+            other_games: 20,
+            nodes: 100,
+            calibration_games: 4,
+            calibration_nodes: 50,
+            threads,
+            ..Training::default()
+        };
+        train_family(&plan, Family::Gravity, &mut drop)
+    };
+    assert_eq!(train(1), train(2));
+
+    let (rng, network) = (&mut Rng::with_seed(1), Network::built_in(Family::Gravity));
+    let play = SelfPlay {
+        network,
+        nodes: 100,
+        exploration: 0.0,
+    };
+    let game = &games_of(Family::Gravity)[0];
+    let samples = in_parallel(20, 1, rng, |rng| {
+        sample::of_game(&play.game(game, rng), &play.network)
+    });
+    let mut fitter = Fitter::new(rng);
+    let before = fitter.loss(&samples);
+    (0..30).for_each(|_| fitter.step(samples.iter(), LEARNING_RATE));
+    let after = fitter.loss(&samples);
+    assert!(
+        after[0] < before[0] && after[1] < before[1],
+        "{before:?} {after:?}"
+    );
+}

@@ -1,8 +1,10 @@
 //! A review's verdict, in sentences.
 
 use super::{Grade, Review, Swing};
+use crate::estimate::Candidate;
 use crate::game::{Outcome, Side};
 use crate::notation::Names;
+use crate::play::ReasonKind;
 
 impl Review {
     /// Where the game was decided and what went wrong, in a few sentences. They say what is only an
@@ -25,7 +27,9 @@ impl Review {
         let concessions = self.concessions().into_iter().enumerate();
         sentences.extend(concessions.map(|(rank, n)| self.concession_sentence(rank, n, names)));
         match self.ungraded(self.moves.len()) {
-            0 if sentences.is_empty() => sentences.push("Nobody blundered.".into()),
+            0 if self.first_blunder().is_none() && self.concessions().is_empty() => {
+                sentences.push("Nobody blundered.".into())
+            }
             0 => {}
             count => sentences.push(format!(
                 "The search stopped with {count} of {} moves ungraded.",
@@ -105,8 +109,8 @@ impl Review {
         let rival = played.candidates.iter().find(|c| c.cell != played.cell);
         let rival = rival.map(|rival| format!(", and {} looks better", names.cell(rival.cell)));
         Some(format!(
-            "By estimate, {}'s likeliest mistake is move {number}, {}: its chance went from \
-             {before}% to {after}%{}.",
+            "By estimate, {}'s likeliest mistake is move {number}, {}: it went from {before} \
+             to {after}{}.",
             played.side,
             names.cell(played.cell),
             rival.unwrap_or_default()
@@ -121,7 +125,13 @@ impl Review {
         } else {
             "also hastened the loss"
         };
-        let why = (played.reason.as_ref()).map(|reason| format!(": it {}", reason.words(names)));
+        let why = match (&played.reason, played.value.plies()) {
+            (Some(reason), _) if reason.kind != ReasonKind::Deeper => {
+                Some(reason.words(names).to_string())
+            }
+            (_, plies) => plies.map(|plies| format!("loses in {plies} plies")),
+        };
+        let why = why.map(|why| format!(". It {why}"));
         let longer = played
             .best
             .first()

@@ -83,3 +83,25 @@ fn in_a_game_that_is_lost_from_the_start_an_ignored_three_is_named() {
         ReasonKind::AllowsFork
     );
 }
+
+#[test]
+fn a_swing_that_spans_several_moves_has_a_remedy_and_a_likeliest_mistake() {
+    let moves =
+        "h8 h7 g7 i9 g8 i8 g6 g9 g5 g4 h9 i10 i7 i11 i12 h10 f8 j10 k10 j11 j12 g11 j8 h11 k11 f11";
+    let is_lost = |review: &Review| review.decided_at().is_some_and(|moves| moves <= 13);
+    let review = review_until(moves, 10_000_000, is_lost);
+    let [Swing { side, from, to }] = review.swings()[..] else {
+        panic!("{:?}", review.swings());
+    };
+    assert_eq!((side, from), (Side::X, 5));
+    assert!(matches!(review.likeliest_mistakes()[..], [number] if (from..=to).contains(&number)));
+    let names = crate::Names::new(review.start.game(), crate::RowsFrom::Top);
+    let summary = review.summary(names).join(" ");
+    for words in [
+        "X was winning after move 4",
+        "f8 would have won at move 5",
+        "By estimate",
+    ] {
+        assert!(summary.contains(words), "{summary}");
+    }
+}

@@ -269,10 +269,7 @@ impl<'a> ThreatBoard<'a> {
         let mut cells = self.free;
         if self.history.len() <= STONES_WORTH_MIRRORING {
             for map in &self.layout.game.symmetries()[1..] {
-                let keeps = |&(role, cell, _): &(Role, Cell, _)| {
-                    self.stones[role as usize].has(map.apply(cell))
-                };
-                if self.history.iter().all(keeps) {
+                if map.keeps(self.stones) {
                     cells = (cells.cells().filter(|&cell| map.apply(cell) >= cell)).collect();
                 }
             }

@@ -30,9 +30,6 @@ pub(crate) trait Prove {
 
     /// Does `work` where its parallel iterators use the search's threads.
     fn in_pool(&self, work: &mut (dyn FnMut() + Send));
-
-    /// The memory that the search may use.
-    fn memory(&self) -> usize;
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Prove for Engine<S, C, L> {
@@ -61,9 +58,5 @@ impl<S: Lanes, const C: usize, const L: usize> Prove for Engine<S, C, L> {
 
     fn in_pool(&self, work: &mut (dyn FnMut() + Send)) {
         self.runner.in_pool(work);
-    }
-
-    fn memory(&self) -> usize {
-        self.runner.resources.memory
     }
 }

@@ -94,10 +94,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         let is_mirrored = self.geometry.layout.is_some()
             && self.stone_count() <= crate::search::board::wide::STONES_WORTH_MIRRORING;
         let keeping = maps.iter().filter(|map| {
-            is_mirrored
-                && map.apply(cell) < cell
-                && [self.mine, self.theirs].map(|set| map.apply_to_set(set))
-                    == [self.mine, self.theirs]
+            is_mirrored && map.apply(cell) < cell && map.keeps([self.mine, self.theirs])
         });
         let map = keeping
             .min_by_key(|map| map.apply(cell))

@@ -1,7 +1,7 @@
 //! Relevance zones: where more stones of the defender could spoil a win.
 //!
 //! **Claim:** a win with a [`Zone`] still wins if the defender has fewer stones, or up to two more,
-//! provided that none is in `near` and at most one is in `far`. `docs/proofs.md` has the argument.
+//! provided that none is in `near` and at most one is in `far`. `docs/reference/proofs.md` has the argument.
 //! It needs a spare stone never to hurt its owner: no gravity, no misère.
 //!
 //! ```text

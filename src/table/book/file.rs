@@ -1,4 +1,4 @@
-//! A book in a file. `docs/books.md` gives the bytes.
+//! A book in a file. `docs/reference/formats.md` gives the bytes.
 
 use super::{Book, Finding, Ply, Verdict};
 use crate::container::{Destination, FileError, Kind, Reader};

@@ -11,7 +11,7 @@ use crate::game::{Cell, CellSet, Outcome, Position, Side};
 use crate::search::board::wide::{Layout, Role, ThreatBoard};
 use crate::search::network::MAX_LOG_PN;
 use crate::search::network::graph::Graph;
-use crate::{Distance, Question, Solver};
+use crate::solver::{Distance, Question, Solver};
 
 /// The solver's nodes cost far less than the threat search's.
 const NODES_FOR_EACH: u64 = 50;

@@ -69,14 +69,13 @@ impl Default for Training {
 
 /// Returns the bytes of a file of weights.
 pub fn train(training: &Training, report: Report) -> Result<Vec<u8>, Error> {
-    let (mut adam, _) = fit(training, report)?;
+    let mut adam = fit(training, report)?;
     Ok(weights_of(&mut adam.nets)
         .flat_map(|weight| weight.to_le_bytes())
         .collect())
 }
 
-/// Also returns each generation's loss in the policy.
-fn fit(training: &Training, report: Report) -> Result<(Adam, Vec<f32>), Error> {
+fn fit(training: &Training, report: Report) -> Result<Adam, Error> {
     let layout =
         |game| Layout::of(game).ok_or(format!("{game}: the network needs a k from 4 to 16"));
     let layouts: Vec<_> = training
@@ -84,7 +83,7 @@ fn fit(training: &Training, report: Report) -> Result<(Adam, Vec<f32>), Error> {
         .iter()
         .map(layout)
         .collect::<Result<_, _>>()?;
-    let (mut fitted, mut losses) = (None, Vec::new());
+    let (mut fitted, mut generation) = (None, 0);
     for (count, (stage, rate)) in training.generations.into_iter().zip(STAGES) {
         // Adam's moments start afresh, since each stage's samples are of another kind.
         let mut rng = Rng::with_seed(training.seed);
@@ -93,16 +92,10 @@ fn fit(training: &Training, report: Report) -> Result<(Adam, Vec<f32>), Error> {
             adam.nets = nets;
         }
         for age in 0..count {
-            let (generation, progress) = (losses.len() as u64, age as f32 / count as f32);
+            let progress = age as f32 / count as f32;
             let play = |seed: u64| {
-                let (layout, rng) = (
-                    &layouts[seed as usize % layouts.len()],
-                    &mut Rng::with_seed(seed),
-                );
-                match Techniques::ALL.sound_under(layout.game.rules()).threats {
-                    true => self_play::play(layout, &adam.nets, stage(progress), rng),
-                    false => labels::label(layout, stage(progress), rng),
-                }
+                let layout = &layouts[seed as usize % layouts.len()];
+                samples_of(layout, &adam, stage(progress), seed)
             };
             let seeds = generation * training.games_a_generation
                 ..(generation + 1) * training.games_a_generation;
@@ -119,23 +112,30 @@ fn fit(training: &Training, report: Report) -> Result<(Adam, Vec<f32>), Error> {
             report(format!(
                 "{generation}: {proven} of {made} samples proven; off by {policy:.2} bits in the policy and {log_pn:.2} in the proof number"
             ));
-            losses.push(policy);
+            generation += 1;
         }
         fitted = Some(adam);
     }
-    Ok((fitted.ok_or("there is no stage")?, losses))
+    Ok(fitted.ok_or("there is no stage")?)
+}
+
+/// The samples of one game.
+fn samples_of(layout: &Layout, adam: &Adam, stage: Stage, seed: u64) -> Vec<Sample> {
+    let rng = &mut Rng::with_seed(seed);
+    match Techniques::ALL.sound_under(layout.game.rules()).threats {
+        true => self_play::play(layout, &adam.nets, stage, rng),
+        false => labels::label(layout, stage, rng),
+    }
 }
 
 #[test]
 fn the_loss_falls_with_and_without_gravity() {
     for game in [game("9x9", 4, ""), game("6x5", 4, "gravity")] {
-        let training = Training {
-            games: vec![game],
-            generations: [6, 0],
-            games_a_generation: 24,
-            seed: 1,
-        };
-        let (_, losses) = fit(&training, &mut drop).unwrap();
-        assert!(losses[5] < losses[0], "{training:?}: {losses:?}");
+        let (layout, rng) = (Layout::of(&game).unwrap(), &mut Rng::with_seed(1));
+        let mut adam = Adam::new(rng);
+        let games = (0..24).map(|seed| samples_of(&layout, &adam, Stage::first(0.0), seed));
+        let samples = Vec::from_iter(games.flatten());
+        let losses = [0; 6].map(|_| adam.train(&samples, 10 * samples.len(), 0.003, rng)[0]);
+        assert!(losses[5] < 0.95 * losses[0], "{game}: {losses:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! The JSON routes. `docs/web.md` is their reference.
+//! The JSON routes. `docs/reference/web-api.md` is their reference.
 
 mod drawing;
 mod extract;
