@@ -103,11 +103,17 @@ impl Review {
 
     fn estimate_sentence(&self, number: usize, names: Names) -> Option<String> {
         let played = &self.moves[number - 1];
-        let [before, after] = self
-            .scores_around(number)?
-            .map(|score| (100.0 * score).round());
-        let rival = played.candidates.iter().find(|c| c.cell != played.cell);
-        let rival = rival.map(|rival| format!(", and {} looks better", names.cell(rival.cell)));
+        let scores = self.scores_around(number)?;
+        let [before, after] = [0, 1].map(|i| match self.value_after(number - 1 + i).result() {
+            Some(Outcome::Win(side)) if side == played.side => "a proven win".into(),
+            Some(Outcome::Win(_)) => "a proven loss".into(),
+            Some(Outcome::Draw) => "a proven draw".into(),
+            None => format!("a chance of {:.0}%", (100.0 * scores[i]).clamp(1.0, 99.0)),
+        });
+        // A better move that is proven has been named with the swing.
+        let is_rival = |c: &&Candidate| c.cell != played.cell && played.before.result().is_none();
+        let rival = played.candidates.iter().find(is_rival);
+        let rival = rival.map(|rival| format!("; {} looks better", names.cell(rival.cell)));
         Some(format!(
             "By estimate, {}'s likeliest mistake is move {number}, {}: it went from {before} \
              to {after}{}.",
