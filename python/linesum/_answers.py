@@ -120,6 +120,9 @@ class Swing(Answer):
         return int(self.to_dict()["from"])
 
 
+Swing.__annotations__["from"] = "int"
+
+
 class Start(Value):
     estimate: Chances | None
 
@@ -158,6 +161,7 @@ class Audit(OfPosition):
 
     sides: list[Side]
     complete: bool
+    varies_at: str | None
     sample: Sample | None
     positions: int
     all_equal: int

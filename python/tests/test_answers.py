@@ -44,6 +44,9 @@ def test_every_key_has_a_type():
         linesum.audit(lambda position: position.moves[0], games=3, **setup),
         linesum.stats(),
         Opponent().reply(**setup),
+        Opponent(thinking_time=0).hint("c3 m13 m3 c13", game="gomoku"),
+        linesum.solve("a1 m13 a2 c13 a3 m3 a4", game="gomoku", time_limit=0),
+        linesum.review("h8 h9 i7 a1", game="gomoku", time_limit=0.1),
         Table.build("tictactoe", "3x3.table").info(),
     ]
     assert undeclared(answers) == set()

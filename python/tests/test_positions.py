@@ -90,9 +90,14 @@ def test_a_notebook_gets_a_table_for_each_layer():
 
 
 def test_what_is_assumed_is_a_warning_at_the_callers_line():
-    with pytest.warns(UserWarning, match='game="connect4"') as warnings:
-        Position(np.zeros((6, 7)))
+    with pytest.warns(UserWarning, match="upside down") as warnings:
+        Position("[[1, -1, 0], [0, 0, 0], [0, 0, 0]]", rules="gravity")
     assert [warning.filename for warning in warnings] == [__file__]
+
+
+def test_a_wide_array_has_no_default_game():
+    with pytest.raises(ValueError, match='game="connect4"'):
+        Position(np.zeros((6, 7)))
 
 
 @pytest.mark.parametrize(

@@ -59,8 +59,9 @@ impl<'a> Query<'a> {
     fn list_moves(&mut self) -> Result<(), SolveError> {
         for cell in self.search.ordered_moves(&self.root.position) {
             if let Ok(child) = self.root.position.after(cell) {
-                let bounds = self.look_up_in_time(child)?;
-                self.moves.push((cell, bounds));
+                let mut child = self.look_up_in_time(child)?;
+                child.learn_win_in_one();
+                self.moves.push((cell, child));
             }
         }
         Ok(())
@@ -130,9 +131,6 @@ impl<'a> Query<'a> {
     fn refute_moves(&mut self, limits: Limits) -> Result<(), SolveError> {
         if self.moves.is_empty() {
             self.list_moves()?;
-        }
-        for (_, child) in &mut self.moves {
-            child.learn_win_in_one();
         }
         self.share();
         let mut slice = FIRST_REFUTATION_NODES;

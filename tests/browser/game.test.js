@@ -234,10 +234,10 @@ scenario("the grades are explained", async (page) => {
 scenario(
   "Show why draws a line for a win given up, and where the review found none",
   async (page) => {
-    // X wins 4x3, but b1 lets O hold.
+    // X wins 4x3, but a2 lets O hold.
     await start(page, { board: "4x3", move: "a2" });
     await press(page, "Resign");
-    await see(page, "The first blunder is move 5.");
+    await see(page, "The first blunder is move 1.");
     const showWhy = async () => {
       await press(page, "Show why, for move 1");
       await page.getByRole("button", { name: "empty, step 1 by O" }).waitFor();

@@ -336,4 +336,9 @@ const chunks = (items, size) =>
 
 /** @param {string} chance */
 const chanceLabel = (chance) =>
-  element("span", { class: "chance" }, chance.slice(0, -1), element("span", { class: "long" }, "%"));
+  element(
+    "span",
+    { class: "chance" },
+    chance.slice(0, -1),
+    element("span", { class: "long" }, "%"),
+  );

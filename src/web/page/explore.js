@@ -283,7 +283,10 @@ class Explorer {
     if (!board) return;
     const editing = draft !== undefined;
     const win = isWin(solution) ? solution.continuation : [];
-    const labels = this.#numbered.checked && win.length > 0 ? { win } : { values: solution?.moves, candidates: solution?.candidates };
+    const labels =
+      this.#numbered.checked && win.length > 0
+        ? { win }
+        : { values: solution?.moves, candidates: solution?.candidates };
     const locked = this.#awaited === "board";
     this.#view.show(board, { editing, locked, last: line[at - 1], sums: !editing, ...labels });
     fill(this.#title, gameName(board));
@@ -293,7 +296,10 @@ class Explorer {
     this.#status.dataset.stone = board.outcome ?? solution?.result ?? "";
     const howTo = "Pick a cell to turn it to X, O or empty. Show then solves the position.";
     fill(this.#remark, editing ? howTo : remarkOn(board, solution, Boolean(this.#unfinishedWin)));
-    fill(this.#candidates, ...(solution ? candidateList(solution, (name) => this.#play(name)) : []));
+    fill(
+      this.#candidates,
+      ...(solution ? candidateList(solution, (name) => this.#play(name)) : []),
+    );
     enable(this.#first, this.#goal.at > 0);
     enable(this.#back, this.#goal.at > 0);
     enable(this.#forward, Boolean(this.#nextMove()));

@@ -50,7 +50,9 @@ export function learn(findings, solution) {
   const longer = solution.continuation.length >= known.continuation.length;
   const best = longer ? sharper(solution, known) : sharper(known, solution);
   // An earlier search may have proven more, as before a restart of the server.
-  const open = new Set(moves.filter((m) => m.result === "unknown" || m.result === "draw").map(({ cell }) => cell));
+  const open = new Set(
+    moves.filter((m) => m.result === "unknown" || m.result === "draw").map(({ cell }) => cell),
+  );
   const candidates = best.candidates?.filter(({ cell }) => open.has(cell));
   findings.solution = { ...best, moves, candidates };
 }

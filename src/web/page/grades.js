@@ -11,7 +11,11 @@ const TAGS = {
     tone: "best",
     meaning: "It keeps a win or a draw. Another move may win sooner.",
   },
-  lost: { label: "Lost", tone: "unknown", meaning: "The game was lost already. Another move may last longer." },
+  lost: {
+    label: "Lost",
+    tone: "unknown",
+    meaning: "The game was lost already. Another move may last longer.",
+  },
   inexact: {
     label: "Inexact",
     tone: "inexact",

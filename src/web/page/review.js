@@ -57,7 +57,13 @@ export class ReviewPanel {
     if (game.moves.length === 0) return fill(this.element);
     fill(this.#list, ...moveList(game));
     if (!game.over) return fill(this.element, card("Moves", this.#list));
-    const parts = [this.#verdict, this.#chart, this.#problem.element, this.#search.note, this.#search.button];
+    const parts = [
+      this.#verdict,
+      this.#chart,
+      this.#problem.element,
+      this.#search.note,
+      this.#search.button,
+    ];
     fill(this.element, card("Review", ...parts, this.#list, gradeLegend()));
     this.#search.draw();
     this.#attempt((game) => this.#open(game));
@@ -174,7 +180,9 @@ function rowLink(game, move, ply) {
     element(
       "small",
       {},
-      move.result === "unknown" ? move.estimate && leadText(move) : valueText(move, game.cells.length - ply),
+      move.result === "unknown"
+        ? move.estimate && leadText(move)
+        : valueText(move, game.cells.length - ply),
       (advice || likelier) && element("b", {}, advice ? ` Better: ${advice}` : likelier),
     ),
     gradeTag(move),
