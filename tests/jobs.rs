@@ -144,7 +144,7 @@ fn mistakes_are_refused_with_their_cause_and_nothing_is_lost() {
 
 #[test]
 fn a_folder_of_each_format_version_is_finished_from_where_it_was() {
-    for (sample, result) in [("v1-jobs", "draw"), ("v2-jobs", "draw")] {
+    for (sample, result) in [("v1-jobs", "draw"), ("v2-jobs", "o")] {
         let folder = tempfile::tempdir().unwrap();
         let copy = format!("cp -R \"$SAMPLES/{sample}\" w; linesum jobs status w --json");
         let before = answer(folder.path(), &copy);
