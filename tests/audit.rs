@@ -40,7 +40,8 @@ fn report(options: &str, script: &str) -> (i32, Value) {
 
 #[test]
 fn the_solver_itself_passes() {
-    let script = r#""$0" solve --batch - | while read -r line; do
+    // Each thread has its own cache, so two may choose differently among equally good moves.
+    let script = r#""$0" solve --batch - --threads 1 | while read -r line; do
         rest=${line#*'"best":{"name":"'}; echo "${rest%%'"'*}"; done"#;
     let (status, report) = report("", script);
     assert_eq!((status, &report["complete"]), (0, &json!(true)));
