@@ -31,7 +31,7 @@ pub mod portfolio {
         /// After that, short wins get one node in so many.
         short_win_divisor_later: u64 = 128;
         /// On a wide board, a node of any method but the threat search counts this many times.
-        wide_board_penalty: u64 = 3;
+        wide_board_penalty: u64 = 6;
         /// Negamax's share under gravity or misère, where trying each move in turn has 1.
         negamax_share_unaided: u64 = 24;
         /// Negamax's share under the ordinary rules.
@@ -151,19 +151,19 @@ pub mod dfpn {
 /// The threat search. Measured on the `gomoku` suite.
 pub mod threats {
     tunable! {
-        /// A prediction by the network takes about as long as this many other nodes.
+        /// A prediction by the network counts as this many nodes, even if it comes from the cache.
         nodes_of_a_prediction: u64 = 16;
         /// The network's proof numbers are rough, so they are raised to this power, which draws them
         /// together.
-        pn_power: f32 = 0.85;
+        pn_power: f32 = 0.8;
         /// The attacker tries no more moves than this. A narrow attacker is sound for a win.
         most_moves: usize = 40;
         /// Multiplies the proof number of the network's best move, so that a long line is not free.
-        best_move_handicap: f32 = 1.7;
+        best_move_handicap: f32 = 1.5;
         /// The same for a move that has won in a similar position.
         hinted_move_handicap: f32 = 0.125;
         /// Other moves' handicaps grow as this power of the odds against them.
-        policy_power: f32 = 0.8;
+        policy_power: f32 = 0.6;
         /// A child may pass the second smallest proof number by this factor (the 1 + ε trick).
         overshoot: f32 = 3.0;
         /// For a first stone, the odds against a corner, as a binary logarithm.
@@ -191,7 +191,7 @@ pub mod plans {
         /// The same, if a move has won in a similar position.
         hinted_effort: f32 = 5000.0;
         /// Df-pn goes first, up to this proof number for each node of effort.
-        dfpn_limit: f32 = 30.0;
+        dfpn_limit: f32 = 1000.0;
         /// It gets this many nodes for each node of effort.
         dfpn_nodes: f32 = 10.0;
         /// A move looks won below this MCTS value.
@@ -245,6 +245,8 @@ pub mod threads {
     pub const MARK_SLOTS: usize = 1 << 12;
     /// Caches up to this size are kept for an unrelated position.
     pub const BYTES_WORTH_KEEPING: usize = 8 << 20;
+    /// The most memory for the network's cached predictions.
+    pub const BYTES_OF_PREDICTIONS: usize = 64 << 20;
     /// The size at which a cache starts.
     pub const FIRST_BUCKETS: usize = 256;
     /// A cache that is half full grows by this factor.

@@ -19,6 +19,7 @@ use super::maker_breaker::Effort;
 use super::shortcuts::potential;
 use super::shortcuts::tactics::Tactics;
 use super::threads::Runner;
+use super::threats::memory::Memory;
 use super::threats::{self, NO_LIMIT};
 use super::worker::{Caches, Worker};
 use crate::game::Cell;
@@ -201,7 +202,10 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             lower: if can_steal { Score::DRAW } else { bounds.lower },
             ..bounds
         });
-        let (goals, shares) = (Goals { main, bounds }, board.shares(main));
+        let (goals, mut shares) = (
+            Goals { main, bounds },
+            board.shares(main, &self.caches.threats),
+        );
         if portfolio.goal != Some(main) {
             *portfolio = Portfolio {
                 goal: Some(main),
@@ -226,6 +230,9 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             portfolio.note(slice, (self.nodes - start) * weight, outcome == Ok(None));
             if let Ok(Some(answer)) = outcome {
                 return Ok(self.strongest(board, slice.goal, answer));
+            } else if slice.task == Task::ProofNumbers && board.geometry.layout.is_some() {
+                // Its plan may have changed which side seems to be behind.
+                shares = board.shares(main, &self.caches.threats);
             }
         }
         Err(Halted)
@@ -301,9 +308,13 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     }
 
     /// Whether the other side is the likelier winner, given both sides' potentials.
-    fn is_behind(&self, mine: u64, theirs: u64) -> bool {
+    fn is_behind(&self, mine: u64, theirs: u64, memory: &Memory) -> bool {
         if let Some(layout) = &self.geometry.layout {
-            return threats::is_behind(layout, [self.mine.resized(), self.theirs.resized()]);
+            return threats::is_behind(
+                layout,
+                [self.mine.resized(), self.theirs.resized()],
+                memory,
+            );
         }
         // The move counts as half a stone.
         let best = self.ordered_apart(self.free, true).next();
@@ -311,7 +322,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     }
 
     /// The tasks that suit a goal, each with its share. Maker-Breaker fails fast, so it gets the largest.
-    fn shares(&self, goal: Score) -> Vec<(Task, u64)> {
+    fn shares(&self, goal: Score, memory: &Memory) -> Vec<(Task, u64)> {
         let techniques = self.geometry.techniques;
         if !self.accepts_any_win(goal) {
             return vec![(Task::Negamax, 1)];
@@ -328,7 +339,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
             true => params::dfpn_share_promising(),
             false => params::dfpn_share(),
         };
-        let (my_doubt, their_doubt) = match goal.is_win() && self.is_behind(mine, theirs) {
+        let (my_doubt, their_doubt) = match goal.is_win() && self.is_behind(mine, theirs, memory) {
             true => (params::underdog_divisor(), 1),
             false => (1, params::underdog_divisor()),
         };

@@ -21,6 +21,7 @@ pub(crate) struct Techniques {
     pub threats: bool,
     // Parts of the threat search, which are sound wherever it is.
     pub network: bool,
+    pub cached_predictions: bool,
     pub simulation: bool,
     pub zones_of_threes: bool,
     pub plans: bool,
@@ -48,6 +49,7 @@ impl Techniques {
             proof_numbers: on,
             threats: on,
             network: on,
+            cached_predictions: on,
             simulation: on,
             zones_of_threes: on,
             plans: on,
@@ -83,6 +85,7 @@ impl Techniques {
             proof_numbers: self.proof_numbers && ordinary,
             threats: self.threats && ordinary,
             network: self.network,
+            cached_predictions: self.cached_predictions,
             simulation: self.simulation,
             zones_of_threes: self.zones_of_threes,
             plans: self.plans,
@@ -97,7 +100,7 @@ type Switch = fn(&mut Techniques) -> &mut bool;
 
 #[cfg(any(test, feature = "tools"))]
 impl Techniques {
-    pub const SWITCHES: [(&str, Switch); 20] = [
+    pub const SWITCHES: [(&str, Switch); 21] = [
         ("vectors", |t| &mut t.vectors),
         ("symmetry", |t| &mut t.symmetry),
         ("stealing", |t| &mut t.stealing),
@@ -115,6 +118,7 @@ impl Techniques {
         ("mirror", |t| &mut t.mirror),
         ("evaluating the children", |t| &mut t.look_ahead),
         ("network", |t| &mut t.network),
+        ("cached predictions", |t| &mut t.cached_predictions),
         ("simulation", |t| &mut t.simulation),
         ("zones of threes", |t| &mut t.zones_of_threes),
         ("plans and MCTS", |t| &mut t.plans),

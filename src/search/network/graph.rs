@@ -21,6 +21,8 @@ pub(crate) type Needs = [u16; WIDEST_GAP];
 pub(crate) struct Graph {
     /// The free cells on the lines.
     pub cells: Vec<Cell>,
+    /// The same cells.
+    pub set: CellSet,
     /// For each of them, its nearness to the edge and whether it is marked.
     pub inputs: Vec<[f32; 2]>,
     /// The live lines of each kind that hold a stone.
@@ -32,6 +34,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
+    #[inline(always)]
     pub fn read(&mut self, board: &ThreatBoard, marked: CellSet) {
         let mut touched = CellSet::EMPTY;
         for (kind, lines) in self.lines.iter_mut().enumerate() {
@@ -41,7 +44,8 @@ impl Graph {
         let mut indices = [0; Shape::MAX_CELLS];
         self.cells.clear();
         self.inputs.clear();
-        for cell in (touched & board.free).cells() {
+        self.set = touched & board.free;
+        for cell in self.set.cells() {
             indices[cell.index() % Shape::MAX_CELLS] = self.cells.len() as u16;
             self.cells.push(cell);
             let near_edge = board.layout.edge_nearness[cell.index()];
@@ -67,6 +71,7 @@ impl Graph {
 
     /// Replaces each line's number with the indices of its free cells, and counts it in their rays.
     /// Until `read` works out the patterns, a ray holds the index of its counts instead.
+    #[inline(always)]
     fn spell<const GAP: usize>(
         &mut self,
         board: &ThreatBoard,
@@ -93,6 +98,7 @@ impl Graph {
 }
 
 /// Puts the number of each line of a kind at the start of an entry, and returns the lines' cells.
+#[inline(always)]
 fn list(board: &ThreatBoard, role: Role, gap: usize, lines: &mut Vec<Needs>) -> CellSet {
     lines.resize(board.listed(role, gap), Needs::default());
     let mut count = 0;
@@ -102,8 +108,9 @@ fn list(board: &ThreatBoard, role: Role, gap: usize, lines: &mut Vec<Needs>) -> 
         count += usize::from(is_current);
     }
     lines.truncate(count);
-    let sets = lines
-        .iter()
-        .map(|needs| board.layout.sets[usize::from(needs[0])]);
-    sets.fold(CellSet::EMPTY, |all, set| all | set)
+    let mut cells = CellSet::EMPTY;
+    for needs in lines {
+        cells |= board.layout.sets[usize::from(needs[0])];
+    }
+    cells
 }

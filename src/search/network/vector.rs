@@ -1,90 +1,78 @@
-//! The arithmetic of the [network](super). Nothing is fused or reordered, so every instruction
-//! set gives the same numbers.
+//! The arithmetic of the [network](super), in integers. Every instruction set gives the same numbers.
 
-use std::ops::{Add, Mul, Sub};
+// Iterator adapters are not always inlined, and one that is not loses the vector instructions.
+#![allow(clippy::needless_range_loop)]
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{i16x32, i32x16, prelude::*};
 
-pub(crate) const WIDTH: usize = 32;
+use super::{MATRIX_BITS, WIDTH};
 
-/// Features or weights, in whole cache lines.
+/// Features or weights, in one cache line. They are kept in pairs, which a product takes together.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(crate) struct Row(pub [[f32; 16]; 2]);
+pub(crate) struct Row([i32; WIDTH / 2]);
 
 /// A row in registers.
-#[derive(Clone, Copy)]
-pub(crate) struct Vector<S: Simd>(pub [f32x16<S>; 2]);
+pub(super) type Vector<S> = i16x32<S>;
+
+impl From<[i16; WIDTH]> for Row {
+    fn from(numbers: [i16; WIDTH]) -> Row {
+        Row(std::array::from_fn(|i| {
+            let ([a, b], [c, d]) = (
+                numbers[2 * i].to_ne_bytes(),
+                numbers[2 * i + 1].to_ne_bytes(),
+            );
+            i32::from_ne_bytes([a, b, c, d])
+        }))
+    }
+}
 
 impl Row {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> Vector<S> {
-        let [a, b] = &self.0;
-        Vector([
-            f32x16::load_array_ref(simd, a),
-            f32x16::load_array_ref(simd, b),
-        ])
+    /// Two rows of a matrix as [`multiply`] needs them, with the two weights of each output side by side.
+    pub(super) fn interleaved(rows: [[i16; WIDTH]; 2]) -> [Row; 2] {
+        [0, WIDTH / 2].map(|first| std::array::from_fn(|i| rows[i % 2][first + i / 2]).into())
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, vector: Vector<S>) {
-        *self = (self.load(vector.0[0].simd) + vector).row();
+    pub(super) fn of<S: Simd>(vector: Vector<S>) -> Row {
+        Row(vector.bitcast::<i32x16<S>>().to_array())
     }
 
     #[inline(always)]
-    pub fn at(&self, index: usize) -> f32 {
-        self.0[index / 16][index % 16]
-    }
-}
-
-impl<S: Simd> Vector<S> {
-    #[inline(always)]
-    pub fn splat(simd: S, number: f32) -> Self {
-        Vector([f32x16::splat(simd, number); 2])
+    pub(super) fn load<S: Simd>(&self, simd: S) -> Vector<S> {
+        i32x16::load_array_ref(simd, &self.0).bitcast()
     }
 
     #[inline(always)]
-    pub fn row(self) -> Row {
-        Row([self.0[0].to_array(), self.0[1].to_array()])
-    }
-
-    #[inline(always)]
-    pub fn max(self, other: Self) -> Self {
-        Vector([self.0[0].max(other.0[0]), self.0[1].max(other.0[1])])
-    }
-
-    /// With zero for what is negative.
-    #[inline(always)]
-    pub fn rectified(self) -> Self {
-        self.max(Vector::splat(self.0[0].simd, 0.0))
-    }
-
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> f32 {
-        let Vector([a, b]) = self * other;
-        (a + b).reduce_sum()
+    pub(super) fn add<S: Simd>(&mut self, vector: Vector<S>) {
+        *self = Row::of(self.load(vector.simd).saturating_add(vector));
     }
 }
 
-macro_rules! lane_by_lane {
-    ($trait:ident, $name:ident) => {
-        impl<S: Simd> $trait for Vector<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $name(self, other: Self) -> Self {
-                Vector([self.0[0].$name(other.0[0]), self.0[1].$name(other.0[1])])
-            }
-        }
-    };
+/// With zero for what is negative.
+#[inline(always)]
+pub(super) fn rectified<S: Simd>(vector: Vector<S>) -> Vector<S> {
+    vector.max(Vector::splat(vector.simd, 0))
 }
-lane_by_lane!(Add, add);
-lane_by_lane!(Sub, sub);
-lane_by_lane!(Mul, mul);
+
+/// The high 16 bits of each product. The compiler makes one instruction of this.
+#[inline(always)]
+pub(super) fn multiply_high<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
+    let (mut products, factors) = (a.to_array(), b.to_array());
+    for i in 0..WIDTH {
+        products[i] = ((i32::from(products[i]) * i32::from(factors[i])) >> 16) as i16;
+    }
+    Vector::load_array_ref(a.simd, &products)
+}
+
+#[inline(always)]
+pub(super) fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> i32 {
+    a.pairwise_dot_product(b).reduce_sum()
+}
 
 /// Adds the matrix times each input to its output.
 #[inline(always)]
-pub(crate) fn multiply<S: Simd>(simd: S, matrix: &[Row], inputs: &[Row], outputs: &mut [Row]) {
+pub(super) fn multiply<S: Simd>(simd: S, matrix: &[Row], inputs: &[Row], outputs: &mut [Row]) {
     // Several inputs share each load of a weight: as many as have room for their sums in registers.
     match S::f32s::LEN {
         16.. => multiply_in_blocks::<S, 4>(simd, matrix, inputs, outputs),
@@ -104,9 +92,11 @@ fn multiply_in_blocks<S: Simd, const N: usize>(
         multiply_block(simd, matrix, &blocks[i], &mut results[i]);
     }
     for i in 0..rest.len() {
-        let (input, output) = (&rest[i], &mut last[i]);
-        let block = (std::array::from_ref(input), std::array::from_mut(output));
-        multiply_block(simd, matrix, block.0, block.1);
+        let (input, output) = (
+            std::array::from_ref(&rest[i]),
+            std::array::from_mut(&mut last[i]),
+        );
+        multiply_block(simd, matrix, input, output);
     }
 }
 
@@ -117,14 +107,20 @@ fn multiply_block<S: Simd, const N: usize>(
     inputs: &[Row; N],
     outputs: &mut [Row; N],
 ) {
-    let (matrix, mut sums) = (&matrix[..WIDTH], [Vector::splat(simd, 0.0); N]);
-    for i in 0..WIDTH {
-        let weights = matrix[i].load(simd);
+    // Starting from a half rounds to the nearest.
+    let (matrix, mut sums) = (
+        &matrix[..WIDTH],
+        [[i32x16::splat(simd, 1 << (MATRIX_BITS - 1)); 2]; N],
+    );
+    for pair in 0..WIDTH / 2 {
+        let weights = [matrix[2 * pair].load(simd), matrix[2 * pair + 1].load(simd)];
         for n in 0..N {
-            sums[n] = sums[n] + weights * Vector::splat(simd, inputs[n].at(i));
+            let input: Vector<S> = i32x16::splat(simd, inputs[n].0[pair]).bitcast();
+            sums[n][0] += weights[0].pairwise_dot_product(input);
+            sums[n][1] += weights[1].pairwise_dot_product(input);
         }
     }
     for n in 0..N {
-        outputs[n].add(sums[n]);
+        outputs[n].add((sums[n][0] >> MATRIX_BITS).saturating_narrow(sums[n][1] >> MATRIX_BITS));
     }
 }

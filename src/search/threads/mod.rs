@@ -26,8 +26,8 @@ pub(crate) struct Runner<const C: usize, const L: usize> {
     pub nodes: u64,
     #[cfg(feature = "files")]
     pub checkpoint: Option<Checkpoint>,
-    /// Whether the workers build Monte Carlo trees, which take memory beside the caches.
-    pub has_trees: bool,
+    /// Whether the threat search is in use. Its Monte Carlo trees and predictions need memory too.
+    pub has_threat_search: bool,
     next_growth: u64,
     pool: OnceLock<Option<Arc<Pool>>>,
 }
@@ -42,7 +42,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             nodes: 0,
             #[cfg(feature = "files")]
             checkpoint: None,
-            has_trees: false,
+            has_threat_search: false,
             next_growth: 0,
             pool: OnceLock::new(),
         }
@@ -71,7 +71,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             nodes: 0,
             #[cfg(feature = "files")]
             checkpoint: None,
-            has_trees: self.has_trees,
+            has_threat_search: self.has_threat_search,
             next_growth: u64::MAX,
             pool: OnceLock::new(),
         }
@@ -135,12 +135,17 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             threads,
             ..
         } = self.resources;
-        if self.has_trees {
+        if self.has_threat_search {
             // A thread has one tree. The allocator may keep as much again.
             self.caches.threats.tree_bytes = memory / 8 / (2 * threads.max(2));
             memory -= memory / 8;
         }
         self.caches.make_room(memory, growth);
+        if self.has_threat_search {
+            let spare = memory.saturating_sub(self.caches.bytes()) / 8;
+            let predictions = &mut self.caches.threats.predictions;
+            predictions.grow_if_crowded(spare.min(params::BYTES_OF_PREDICTIONS), growth);
+        }
         self.next_growth = self.nodes + params::NODES_BETWEEN_GROWTH;
     }
 

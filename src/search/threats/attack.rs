@@ -141,7 +141,6 @@ impl ThreatSearch<'_, '_> {
     fn promising_moves(&self, pn: ProofNumber, hint: Option<Cell>) -> Vec<Move> {
         let mut cells = self.board.distinct_moves();
         cells -= hint.into_iter().collect();
-        let guessed = self.graph.cells.iter().zip(&self.prediction.policy);
         let mut ranked: Vec<_> = match self.board.stones[Attacker as usize].is_empty() {
             // The network has nothing to go by. The most open cell is the likeliest start.
             true => (cells.cells())
@@ -152,9 +151,12 @@ impl ThreatSearch<'_, '_> {
                     )
                 })
                 .collect(),
-            false => (guessed.filter(|(cell, _)| cells.has(**cell)))
-                .map(|(&cell, &weight)| (weight, cell))
-                .collect(),
+            false => (self
+                .prediction
+                .policy()
+                .filter(|&(cell, _)| cells.has(cell)))
+            .map(|(cell, weight)| (weight, cell))
+            .collect(),
         };
         let order = |a: &(f32, Cell), b: &(f32, Cell)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
         if ranked.len() > params::most_moves() {

@@ -153,7 +153,7 @@ impl ThreatSearch<'_, '_> {
         };
         let (mut ranked, mut rest) = (Vec::new(), replies.open);
         if !is_forced {
-            for (&cell, &weight) in self.graph.cells.iter().zip(&self.prediction.policy) {
+            for (cell, weight) in self.prediction.policy() {
                 if rest.has(cell) {
                     rest.toggle(cell);
                     ranked.push(reply(Some(cell), exp2(weight)));

@@ -218,7 +218,7 @@ impl ThreatSearch<'_, '_> {
                     moves,
                     Some(
                         self.prediction
-                            .log_pn
+                            .log_pn()
                             .clamp(params::value_of_a_win(), MAX_LOG_PN),
                     ),
                 )

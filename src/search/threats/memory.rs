@@ -8,7 +8,7 @@ use super::{INFINITE, ProofNumber};
 use crate::game::{Bits, Cell, CellSet};
 use crate::search::board::wide::ThreatBoard;
 use crate::search::cache::{Cache, Cached, Key};
-use crate::search::network::{exp2, log2};
+use crate::search::network::{Predictions, exp2, log2};
 
 const WORDS: usize = size_of::<CellSet>() / size_of::<u64>();
 
@@ -70,6 +70,8 @@ pub(crate) struct Memory {
     pub notes: Cache<1, 0, 0>,
     /// The move and zone of each win, by both sides' stones.
     pub wins: Cache<WORDS, WORDS, WORDS>,
+    /// Keyed as the notes are.
+    pub predictions: Predictions,
     /// The most that one Monte Carlo tree may take.
     pub tree_bytes: usize,
 }
@@ -79,12 +81,13 @@ impl Memory {
         Memory {
             notes: Cache::new(),
             wins: Cache::new(),
+            predictions: Cache::new(),
             tree_bytes: usize::MAX,
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.notes.bytes() + self.wins.bytes()
+        self.notes.bytes() + self.wins.bytes() + self.predictions.bytes()
     }
 
     pub(crate) fn note(&self, digest: u64) -> Option<Note> {

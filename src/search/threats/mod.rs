@@ -29,8 +29,7 @@ mod tests;
 
 use super::Techniques;
 use super::board::wide::{Layout, Role, ThreatBoard};
-use super::network::graph::Graph;
-use super::network::{self, NETS, Nets, Prediction};
+use super::network::{self, Evaluator, NETS, Nets, Prediction};
 use super::threads::abdada::Meter;
 use crate::game::CellSet;
 use crate::params::threats as params;
@@ -87,7 +86,8 @@ pub(crate) struct ThreatSearch<'a, 'm> {
     pub nets: &'a Nets,
     pub techniques: Techniques,
     vcf: Vcf,
-    pub graph: Graph,
+    evaluator: Evaluator,
+    /// The network's latest prediction.
     pub prediction: Prediction,
     /// The defender's idle moves on the way from the root.
     idle: Vec<Idle>,
@@ -112,8 +112,8 @@ impl<'a, 'm> ThreatSearch<'a, 'm> {
             nets: &NETS,
             techniques: Techniques::ALL,
             vcf: Vcf::default(),
-            graph: Graph::default(),
-            prediction: Prediction::default(),
+            evaluator: Evaluator::default(),
+            prediction: Prediction::even(CellSet::EMPTY),
             last_node: u64::MAX,
         }
     }
@@ -151,15 +151,27 @@ impl<'a, 'm> ThreatSearch<'a, 'm> {
 
     /// Asks the network about the position with this side to move, and returns its proof number.
     pub fn predict(&mut self, mover: Role, marked: CellSet) -> ProofNumber {
-        self.graph.read(&self.board, marked);
         if !self.techniques.network {
-            self.prediction.policy = vec![0.0; self.graph.cells.len()];
+            self.evaluator.graph.read(&self.board, marked);
+            self.prediction = Prediction::even(self.evaluator.graph.set);
             return 1.0;
         }
+        // A cached prediction counts as much as a new one, so that the cache changes no search.
         self.meter.nodes += params::nodes_of_a_prediction();
-        self.prediction
-            .make(&self.nets[mover as usize], &self.graph);
-        network::exp2(params::pn_power() * self.prediction.log_pn.max(0.0))
+        let digest = match mover {
+            Role::Attacker => self.board.digest,
+            Role::Defender => !self.board.digest,
+        };
+        let cache = &self.memory.predictions;
+        let cached =
+            (self.techniques.cached_predictions).then(|| Prediction::recall(cache, digest));
+        self.prediction = cached.flatten().unwrap_or_else(|| {
+            let prediction =
+                (self.evaluator).predict(&self.nets[mover as usize], &self.board, marked);
+            prediction.store(cache, digest);
+            prediction
+        });
+        network::exp2(params::pn_power() * self.prediction.log_pn().max(0.0))
     }
 
     /// Remembers a win whose search began at this node count.

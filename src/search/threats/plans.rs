@@ -24,7 +24,7 @@ use crate::search::board::wide::Threats;
 use crate::search::network::log2;
 
 impl Plan {
-    fn is_convincing(&self) -> bool {
+    pub(super) fn is_convincing(&self) -> bool {
         self.value
             < params::won_value()
                 + params::won_value_step() * log2(self.effort / params::first_effort())

@@ -1,19 +1,25 @@
 //! The network's policy, for choosing a move where nothing is proven.
 
+use super::memory::Memory;
 use super::{ProofNumber, ThreatSearch};
 use crate::game::{Cell, CellSet};
 use crate::search::board::wide::Role::{self, Attacker, Defender};
 use crate::search::board::wide::{Layout, ThreatBoard};
-use crate::search::network::graph::Graph;
-use crate::search::network::{NETS, Prediction};
+use crate::search::network::{Evaluator, NETS, exp2};
 
 /// Whether the network gives the other side's win a smaller proof number than mine. I am to move.
-pub(crate) fn is_behind(layout: &Layout, [mine, theirs]: [CellSet; 2]) -> bool {
-    let (mut graph, mut prediction) = (Graph::default(), Prediction::default());
+/// A plan of mine that looks won overrules the network.
+pub(crate) fn is_behind(layout: &Layout, [mine, theirs]: [CellSet; 2], memory: &Memory) -> bool {
+    let plan = memory.plan(ThreatBoard::new(layout, [mine, theirs]).digest);
+    if plan.is_some_and(|plan| plan.is_convincing()) {
+        return false;
+    }
+    let mut evaluator = Evaluator::default();
     let mut pn = |stones, mover: Role| {
-        graph.read(&ThreatBoard::new(layout, stones), CellSet::EMPTY);
-        prediction.make(&NETS[mover as usize], &graph);
-        prediction.log_pn
+        let board = ThreatBoard::new(layout, stones);
+        evaluator
+            .predict(&NETS[mover as usize], &board, CellSet::EMPTY)
+            .log_pn()
     };
     // It has nothing to go by before a side's first stone.
     !theirs.is_empty()
@@ -29,9 +35,8 @@ impl ThreatSearch<'_, '_> {
             (replies.open, replies.marked())
         });
         let pn = self.predict(mover, marked);
-        let guessed = self.graph.cells.iter().zip(&self.prediction.policy);
-        let mut shares: Vec<_> = (guessed.filter(|(cell, _)| open.has(**cell)))
-            .map(|(&cell, &weight)| (cell, crate::search::network::exp2(weight)))
+        let mut shares: Vec<_> = (self.prediction.policy().filter(|&(cell, _)| open.has(cell)))
+            .map(|(cell, weight)| (cell, exp2(weight)))
             .collect();
         let total: f32 = shares.iter().map(|&(_, share)| share).sum();
         shares.iter_mut().for_each(|(_, share)| *share /= total);

@@ -106,6 +106,7 @@ fn memory() -> Memory {
     let mut memory = Memory::new();
     memory.notes.grow_to(1 << 15, Growth::default());
     memory.wins.grow_to(1 << 16, Growth::default());
+    memory.predictions.grow_to(1 << 15, Growth::default());
     memory
 }
 

@@ -4,10 +4,11 @@ use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
+use super::forward::{Activations, Nets, bytes_of, weights_of};
 use super::gradients::{backward, transposed};
 use super::sample::Sample;
-use crate::search::network::vector::{Row, WIDTH};
-use crate::search::network::{Nets, Prediction, ROUNDS, rows, weights_of};
+use super::vector::Row;
+use crate::search::network::{self, ROUNDS, WIDTH, rows};
 
 const BATCH: usize = 128;
 
@@ -42,6 +43,11 @@ impl Adam {
         }
         let moments = [zeros(), zeros()];
         Adam { nets, moments }
+    }
+
+    /// The weights as the search takes them.
+    pub fn quantized(&self) -> Box<network::Nets> {
+        network::quantized(&bytes_of(&self.nets))
     }
 
     /// Learns from `count` random samples. Returns the mean losses in the policy and in the proof number.
@@ -82,14 +88,14 @@ impl Adam {
     }
 
     fn gradient(&self, samples: &[&Sample]) -> (Box<Nets>, [f32; 2]) {
-        let (mut gradients, mut losses, mut prediction) =
-            (zeros(), [0.0; 2], Prediction::default());
+        let (mut gradients, mut losses, mut activations) =
+            (zeros(), [0.0; 2], Activations::default());
         let back = self.nets.each_ref().map(transposed);
         for sample in samples {
             let side = sample.mover as usize;
-            prediction.make(&self.nets[side], &sample.graph);
+            activations.make(&self.nets[side], &sample.graph);
             let (net, gradients) = (&back[side], &mut gradients[side]);
-            let loss = dispatch!(Level::new(), simd => backward(simd, net, sample, &prediction, gradients));
+            let loss = dispatch!(Level::new(), simd => backward(simd, net, sample, &activations, gradients));
             (0..2).for_each(|i| losses[i] += loss[i]);
         }
         (gradients, losses)
@@ -107,7 +113,7 @@ fn the_gradient_foretells_the_change_in_the_loss() {
     while samples.len() < 12 {
         samples.extend(super::self_play::play(
             &layout,
-            &fit.nets,
+            &fit.quantized(),
             super::Stage::first(0.0),
             &mut rng,
         ));

@@ -2,10 +2,11 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
+use super::forward::{Activations, Net, POOLING};
 use super::sample::Sample;
+use super::vector::{Row, Vector, multiply};
 use crate::search::network::graph::Needs;
-use crate::search::network::vector::{Row, Vector, WIDTH, multiply};
-use crate::search::network::{Net, POOLING, Prediction, ROUNDS, rows};
+use crate::search::network::{ROUNDS, WIDTH, rows};
 
 /// How much an error in the proof number counts, beside one in the policy.
 pub const WEIGHT_OF_PN: f32 = 0.12;
@@ -25,53 +26,53 @@ pub fn transposed(net: &Net) -> Net {
     back
 }
 
-/// Adds a sample's gradient to `gradients`, given the [transposed] network and its prediction. Returns
+/// Adds a sample's gradient to `gradients`, given the [transposed] network and its activations. Returns
 /// the losses in the policy and in the proof number.
 #[inline(always)]
 pub fn backward<S: Simd>(
     simd: S,
     net: &Net,
     sample: &Sample,
-    prediction: &Prediction,
+    activations: &Activations,
     gradients: &mut Net,
 ) -> [f32; 2] {
-    let (graph, last) = (&sample.graph, &prediction.layers[ROUNDS]);
+    let (graph, last) = (&sample.graph, &activations.layers[ROUNDS]);
     let splat = |number| Vector::splat(simd, number);
     let mut back = vec![Row::default(); last.len()];
 
     // The policy, by cross-entropy.
     let candidates = (sample.policy.iter().enumerate()).filter_map(|(i, part)| Some((i, (*part)?)));
-    let weight = |i: usize| prediction.policy[i].clamp(-30.0, 60.0).exp2();
+    let weight = |i: usize| activations.policy[i].clamp(-30.0, 60.0).exp2();
     let total = candidates.clone().map(|(i, _)| weight(i)).sum::<f32>() + sample.others as f32;
     let taught: f32 = candidates.clone().map(|(_, part)| part).sum();
     let mut surprise = 0.0;
     for (i, part) in candidates {
         let gradient = splat(taught * weight(i) / total - part);
         if part > 0.0 {
-            surprise += part * (total.log2() - prediction.policy[i]);
+            surprise += part * (total.log2() - activations.policy[i]);
         }
         gradients[rows::POLICY].add(last[i].load(simd) * gradient);
         back[i].add(net[rows::POLICY].load(simd) * gradient);
     }
 
     // The proof number, by Huber's loss.
-    let error = sample.log_pn.map_or(0.0, |pn| prediction.log_pn - pn);
+    let error = sample.log_pn.map_or(0.0, |pn| activations.log_pn - pn);
     let gradient = splat(WEIGHT_OF_PN * error.clamp(-12.0, 12.0));
-    gradients[rows::LOG_PN].add(prediction.hidden.load(simd) * gradient);
+    gradients[rows::LOG_PN].add(activations.hidden.load(simd) * gradient);
     let hidden = [masked(
         net[rows::LOG_PN].load(simd) * gradient,
-        prediction.hidden.load(simd),
+        activations.hidden.load(simd),
     )
     .row()];
     gradients[rows::HIDDEN_BIAS].add(hidden[0].load(simd));
     let [sum, most] = rows::HIDDEN;
-    let sum = multiply_backward(simd, net, gradients, sum, &[prediction.pooled], &hidden)[0];
+    let sum = multiply_backward(simd, net, gradients, sum, &[activations.pooled], &hidden)[0];
     let mut most = multiply_backward(
         simd,
         net,
         gradients,
         most,
-        &prediction.most[ROUNDS..],
+        &activations.most[ROUNDS..],
         &hidden,
     )[0];
     for back in &mut back {
@@ -79,18 +80,18 @@ pub fn backward<S: Simd>(
     }
 
     for round in (0..ROUNDS).rev() {
-        let (start, before) = (rows::round(round), &prediction.layers[round]);
+        let (start, before) = (rows::round(round), &activations.layers[round]);
         let board = [rectify_backward(
             simd,
-            prediction,
+            activations,
             round + 1,
             most,
             &mut back,
         )];
         gradients[start + rows::ROUND_BIAS].add(board[0].load(simd));
-        let inputs = [prediction.most[round]];
+        let inputs = [activations.most[round]];
         most = multiply_backward(simd, net, gradients, start + rows::BOARD, &inputs, &board)[0];
-        let inputs = &prediction.messages[round];
+        let inputs = &activations.messages[round];
         let messages =
             multiply_backward(simd, net, gradients, start + rows::MESSAGES, inputs, &back);
         for i in 0..back.len() {
@@ -118,7 +119,7 @@ pub fn backward<S: Simd>(
             );
         }
     }
-    gradients[rows::BIAS].add(rectify_backward(simd, prediction, 0, most, &mut back).load(simd));
+    gradients[rows::BIAS].add(rectify_backward(simd, activations, 0, most, &mut back).load(simd));
     for i in 0..back.len() {
         let [near_edge, marked] = graph.inputs[i];
         gradients[rows::EDGE].add(back[i].load(simd) * splat(near_edge));
@@ -145,16 +146,16 @@ fn masked<S: Simd>(Vector([a, b]): Vector<S>, Vector([x, y]): Vector<S>) -> Vect
 #[inline(always)]
 fn rectify_backward<S: Simd>(
     simd: S,
-    prediction: &Prediction,
+    activations: &Activations,
     layer: usize,
     most: Row,
     back: &mut [Row],
 ) -> Row {
     let (mut most, mut total) = (most.load(simd), Row::default());
     for i in 0..back.len() {
-        let features = prediction.layers[layer][i].load(simd);
+        let features = activations.layers[layer][i].load(simd);
         // The first cell that has the maximum takes its gradient.
-        let left = masked(most, prediction.most[layer].load(simd) - features);
+        let left = masked(most, activations.most[layer].load(simd) - features);
         back[i] = masked(back[i].load(simd) + (most - left), features).row();
         total.add(back[i].load(simd));
         most = left;

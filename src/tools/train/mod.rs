@@ -8,10 +8,12 @@
 #![allow(clippy::needless_range_loop)]
 
 mod adam;
+mod forward;
 mod gradients;
 mod labels;
 mod sample;
 mod self_play;
+mod vector;
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -20,7 +22,7 @@ use super::{Error, Report};
 use crate::game::Game;
 use crate::search::Techniques;
 use crate::search::board::wide::Layout;
-use crate::search::network::weights_of;
+use crate::search::network::Nets;
 use crate::testing::game;
 use adam::Adam;
 use sample::Sample;
@@ -69,10 +71,7 @@ impl Default for Training {
 
 /// Returns the bytes of a file of weights.
 pub fn train(training: &Training, report: Report) -> Result<Vec<u8>, Error> {
-    let mut adam = fit(training, report)?;
-    Ok(weights_of(&mut adam.nets)
-        .flat_map(|weight| weight.to_le_bytes())
-        .collect())
+    Ok(forward::bytes_of(&fit(training, report)?.nets))
 }
 
 fn fit(training: &Training, report: Report) -> Result<Adam, Error> {
@@ -92,10 +91,10 @@ fn fit(training: &Training, report: Report) -> Result<Adam, Error> {
             adam.nets = nets;
         }
         for age in 0..count {
-            let progress = age as f32 / count as f32;
+            let (progress, nets) = (age as f32 / count as f32, adam.quantized());
             let play = |seed: u64| {
                 let layout = &layouts[seed as usize % layouts.len()];
-                samples_of(layout, &adam, stage(progress), seed)
+                samples_of(layout, &nets, stage(progress), seed)
             };
             let seeds = generation * training.games_a_generation
                 ..(generation + 1) * training.games_a_generation;
@@ -120,10 +119,10 @@ fn fit(training: &Training, report: Report) -> Result<Adam, Error> {
 }
 
 /// The samples of one game.
-fn samples_of(layout: &Layout, adam: &Adam, stage: Stage, seed: u64) -> Vec<Sample> {
+fn samples_of(layout: &Layout, nets: &Nets, stage: Stage, seed: u64) -> Vec<Sample> {
     let rng = &mut Rng::with_seed(seed);
     match Techniques::ALL.sound_under(layout.game.rules()).threats {
-        true => self_play::play(layout, &adam.nets, stage, rng),
+        true => self_play::play(layout, nets, stage, rng),
         false => labels::label(layout, stage, rng),
     }
 }
@@ -133,7 +132,8 @@ fn the_loss_falls_with_and_without_gravity() {
     for game in [game("9x9", 4, ""), game("6x5", 4, "gravity")] {
         let (layout, rng) = (Layout::of(&game).unwrap(), &mut Rng::with_seed(1));
         let mut adam = Adam::new(rng);
-        let games = (0..24).map(|seed| samples_of(&layout, &adam, Stage::first(0.0), seed));
+        let nets = adam.quantized();
+        let games = (0..24).map(|seed| samples_of(&layout, &nets, Stage::first(0.0), seed));
         let samples = Vec::from_iter(games.flatten());
         let losses = [0; 6].map(|_| adam.train(&samples, 10 * samples.len(), 0.003, rng)[0]);
         assert!(losses[5] < 0.95 * losses[0], "{game}: {losses:?}");

@@ -12,6 +12,7 @@ use crate::limits::{Halted, Limits, Monitor};
 use crate::search::board::wide::Role::{self, Attacker, Defender};
 use crate::search::board::wide::{Layout, Threats};
 use crate::search::cache::Growth;
+use crate::search::network::graph::Graph;
 use crate::search::network::{MAX_LOG_PN, Nets};
 use crate::search::threads::abdada::{Meter, Team};
 use crate::search::threats::mcts::Mcts;
@@ -89,6 +90,7 @@ pub fn play(layout: &Layout, nets: &Nets, stage: Stage, rng: &mut Rng) -> Vec<Sa
         let mut memory = Memory::new();
         memory.notes.grow_to(16 * nodes as usize, Growth::default());
         memory.wins.grow_to(40 * nodes as usize, Growth::default());
+        (memory.predictions).grow_to(64 * nodes as usize, Growth::default());
         let team = Team::new(Limits::start(&monitor, None).until(nodes), 0, 1);
         let mut meter = Meter::new(&team, 64);
         let mut search = ThreatSearch::new(layout, stones, &memory, &mut meter);
@@ -203,11 +205,10 @@ fn study(search: &mut ThreatSearch, mover: Role, stage: Stage, rng: &mut Rng) ->
     };
     let candidates = candidates & search.board.distinct_moves();
     search.predict(mover, marked);
-    let (graph, priors, prediction) = (
-        search.graph.clone(),
-        search.prediction.policy.clone(),
-        search.prediction.log_pn,
-    );
+    let mut graph = Graph::default();
+    graph.read(&search.board, marked);
+    let priors = Vec::from_iter(search.prediction.policy().map(|(_, weight)| weight));
+    let prediction = search.prediction.log_pn();
 
     let is_searched = stage.mcts_nodes == 0 || prediction < WITHIN_REACH;
     let verdict = is_searched.then(|| escalate(search, mover).ok());
