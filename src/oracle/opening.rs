@@ -31,16 +31,22 @@ pub(crate) struct Win {
     pub theirs: Vec<u16>,
     pub cell: u16,
     /// A bit for each cell on which they may have one more stone. Those past the end are clear.
+    #[serde(with = "serde_bytes")]
     pub harmless: Vec<u8>,
 }
 
 impl Win {
-    fn holds_against(&self, theirs: CellSet) -> bool {
+    /// Whether it wins against these stones, of which there are `count`.
+    fn holds_against(&self, theirs: &CellSet, count: usize) -> bool {
         let is_harmless = |cell: usize| {
             (self.harmless.get(cell / 8)).is_some_and(|byte| byte >> (cell % 8) & 1 == 1)
         };
-        let extra = theirs - (self.theirs.iter().map(|&number| Cell::new(number.into()))).collect();
-        extra.len() <= 1 && extra.cells().all(|cell| is_harmless(cell.index()))
+        let listed = self.theirs.iter().map(|&number| Cell::new(number.into()));
+        // A key has up to thousands of wins, and counting rules out most of them cheaply.
+        count <= 1 + listed.clone().filter(|&cell| theirs.has(cell)).count() && {
+            let extra = *theirs - listed.collect();
+            extra.len() <= 1 && extra.cells().all(|cell| is_harmless(cell.index()))
+        }
     }
 }
 
@@ -95,10 +101,10 @@ impl OpeningStrategy {
     fn moves_of_image(&self, key: Key, theirs: CellSet) -> Vec<Cell> {
         let first = self.first_keys.partition_point(|first| *first < key);
         let end = self.first_keys.partition_point(|first| *first <= key);
-        let mut moves = Vec::new();
+        let (mut moves, count) = (Vec::new(), theirs.len());
         for page in (first.saturating_sub(1)..end).map(|number| self.page(number)) {
             if let Ok(index) = page.binary_search_by(|(other, _)| other.cmp(&key)) {
-                let wins = (page[index].1.iter()).filter(|win| win.holds_against(theirs));
+                let wins = (page[index].1.iter()).filter(|win| win.holds_against(&theirs, count));
                 moves.extend(wins.map(|win| Cell::new(win.cell.into())));
             }
         }

@@ -23,7 +23,7 @@ pub enum Suite {
     Draws,
     /// Wins on small boards.
     Wins,
-    /// Wins from 24 games of gomoku.
+    /// Wins from 24 games of gomoku, and a long one.
     Gomoku,
 }
 
@@ -85,11 +85,15 @@ impl Suite {
                 30_000_000,
             ),
             Suite::Gomoku => {
-                return Ok(vec![Work::new(
-                    "24 wins of gomoku",
-                    gomoku_wins(24)?,
-                    100_000,
-                )]);
+                // A short win does without plans and simulation, which a long one needs.
+                let mut long = Position::empty(&Game::named("gomoku")?, Side::X);
+                for name in ["h8", "a1"] {
+                    long.play(long.read_move(name)?)?;
+                }
+                return Ok(vec![
+                    Work::new("24 wins of gomoku", gomoku_wins(24)?, 100_000),
+                    Work::new("gomoku after h8 a1", vec![long], 5_000_000),
+                ]);
             }
         };
         let work = |&(board, k, rules): &(_, _, _)| {

@@ -132,8 +132,9 @@ fn the_loss_falls_with_and_without_gravity() {
     for game in [game("9x9", 4, ""), game("6x5", 4, "gravity")] {
         let (layout, rng) = (Layout::of(&game).unwrap(), &mut Rng::with_seed(1));
         let mut adam = Adam::new(rng);
-        let nets = adam.quantized();
-        let games = (0..24).map(|seed| samples_of(&layout, &nets, Stage::first(0.0), seed));
+        // The built-in weights play, since the moves of random ones have nothing to teach.
+        let nets = &crate::search::network::NETS;
+        let games = (0..24).map(|seed| samples_of(&layout, nets, Stage::first(0.0), seed));
         let samples = Vec::from_iter(games.flatten());
         let losses = [0; 6].map(|_| adam.train(&samples, 10 * samples.len(), 0.003, rng)[0]);
         assert!(losses[5] < 0.95 * losses[0], "{game}: {losses:?}");
