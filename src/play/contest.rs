@@ -33,7 +33,8 @@ pub(super) fn best_by_estimate(
         clock.share(params::FIRST_ESTIMATE).left(),
         0,
     );
-    let looks_won = ranking.candidates[0].chance > params::LIKELY_WIN || was_won(solver, record)?;
+    let looks_won = ranking.candidates[0].chance > params::LIKELY_WIN
+        || !clock.left().is_zero() && was_won(solver, record)?;
     if looks_won && is_proven(result(solver, position, clock.share(params::LIKELY_PROOF))?) {
         return Ok(None);
     }
@@ -68,11 +69,12 @@ fn was_won(solver: &mut Solver, record: &Record) -> Result<bool, SolveError> {
     let [.., before, now] = record.positions() else {
         return Ok(false);
     };
-    let value = result(solver, before, Clock::start(Default::default()))?;
+    let question = Clock::start(Default::default()).question();
+    let value = solver.ask(before, question.distance(Distance::Off))?.value;
     Ok(value.result() == Some(Outcome::Win(now.turn())))
 }
 
 fn result(solver: &mut Solver, position: &Position, clock: Clock) -> Result<Value, SolveError> {
-    let question = clock.question().distance(Distance::Off);
+    let question = clock.question().distance(Distance::Off).urgent();
     Ok(solver.ask(position, question)?.value)
 }

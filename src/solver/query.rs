@@ -48,7 +48,8 @@ impl<'a> Query<'a> {
             start,
             progress: Ok(()),
         };
-        query.root = query.look_up(position.clone(), || true)?;
+        let has_time = || !(question.is_urgent && limits.expired());
+        query.root = query.look_up(position.clone(), has_time)?;
         if question.all_moves {
             query.list_moves()?;
         }

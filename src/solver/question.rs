@@ -27,6 +27,7 @@ pub struct Question {
     pub(super) time_limit: Option<Duration>,
     pub(super) node_limit: Option<u64>,
     pub(super) skips_estimates: bool,
+    pub(super) is_urgent: bool,
 }
 
 impl Question {
@@ -54,6 +55,12 @@ impl Question {
             skips_estimates,
             ..self
         }
+    }
+
+    /// Leaves out slow oracles once time is up. Otherwise they are always asked about the position itself.
+    pub(crate) fn urgent(self) -> Question {
+        let is_urgent = true;
+        Question { is_urgent, ..self }
     }
 
     /// The end of the time limit that is kept for estimates.
