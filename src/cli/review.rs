@@ -186,6 +186,7 @@ pub fn key_move(review: &Review) -> usize {
 /// One move's grade, in a few sentences.
 pub fn comment(names: Names, played: &ReviewedMove) -> String {
     let judgement = match played.grade {
+        Grade::Best if is_lost(played) => "lasts as long as any move, in a lost position",
         Grade::Best => "is a best move",
         Grade::Inexact if played.value.cannot_win(played.side) => "hastens the loss",
         Grade::Inexact => "wins more slowly",
@@ -211,6 +212,7 @@ pub fn comment(names: Names, played: &ReviewedMove) -> String {
 /// A grade's name and colour.
 pub fn grade(played: &ReviewedMove) -> (&'static str, Style) {
     match played.grade {
+        Grade::Best if is_lost(played) => ("best", Style::new().dimmed()),
         Grade::Best => ("best", AnsiColor::Green.on_default()),
         Grade::Inexact => ("inexact", AnsiColor::Yellow.on_default()),
         Grade::Blunder => ("blunder", AnsiColor::Red.on_default().bold()),

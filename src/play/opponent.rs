@@ -12,7 +12,7 @@ use super::effort::Effort;
 use super::lookahead::{Sight, keep_likeliest};
 use super::play_out::play_out;
 use super::shortlist::shortlist;
-use super::threats::forced_block;
+use super::threats::{forced_block, keep_blocks};
 use super::traps::keep_trickiest;
 use super::{Level, Reason, Record};
 use crate::estimate::{Candidate, Chances, Ranking};
@@ -243,6 +243,8 @@ impl Opponent {
                 clock.share(JUDGEMENT),
                 rng,
             );
+        } else if (moves.iter()).all(|m| m.value.result() == Some(Outcome::Win(!position.turn()))) {
+            keep_blocks(position, &mut cells);
         }
         moves.retain(|m| cells.contains(&m.cell));
         Ok((moves, ranking))

@@ -275,3 +275,16 @@ fn a_cancelled_review_grades_only_what_the_rules_prove() {
     assert!(review.moves[0].best.is_empty());
     assert_eq!(review.moves[8].grade, Grade::Best);
 }
+
+#[test]
+fn a_lost_player_still_blocks_an_open_four() {
+    let record = record(&game("9x9", 5, ""), "c5 a1 d5 a9 e5 i1 f5");
+    for seed in 0..6 {
+        let reply = opponent(Level::Perfect, seed, AMPLE)
+            .reply(&record)
+            .unwrap()
+            .unwrap();
+        let name = record.position().game().shape().cell_name(reply.cell);
+        assert!(["b5", "g5"].contains(&name.as_str()), "{name}");
+    }
+}

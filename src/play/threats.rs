@@ -41,6 +41,18 @@ pub(super) fn forced_block(position: &Position) -> Option<Cell> {
         .filter(|_| position.winning_cell(turn).is_none())
 }
 
+/// Keeps the moves that lie on the other side's shortest lines, if any do. Where all moves lose equally
+/// soon, those look like a defence.
+pub(super) fn keep_blocks(position: &Position, moves: &mut Vec<Cell>) {
+    for gap in (1..=2).filter(|_| !position.game().rules().misere) {
+        let lines = lines_short_by(position, !position.turn(), gap);
+        let blocks: CellSet = lines.flatten().copied().collect();
+        if moves.iter().any(|&cell| blocks.has(cell)) {
+            return moves.retain(|&cell| blocks.has(cell));
+        }
+    }
+}
+
 /// A shortest win for the side to move in which each move before the last makes a threat. It holds
 /// both sides' moves. The search has a budget, so finding nothing proves nothing.
 pub(super) fn forcing_win(position: &Position) -> Option<Vec<Cell>> {

@@ -265,6 +265,13 @@ scenario("what was proven in play is proven in a review that has no time", async
   assert.match(await page.locator(".review li").nth(1).textContent(), /b2Draw(Sound|Best)/);
 });
 
+scenario("no move in a lost position gets a green mark", async (page) => {
+  await start(page, { board: "2x2", k: 2, side: "o" });
+  await empty(page, "..").first().click();
+  await see(page, "was lost from the start");
+  assert.match(await page.locator(".review li").nth(1).textContent(), /Longest/);
+});
+
 scenario(
   "an unsolved game shows a missed win, and claims no first blunder",
   async (page) => {

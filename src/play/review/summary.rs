@@ -127,17 +127,15 @@ impl Review {
         let played = &self.moves[number - 1];
         let (side, name) = (played.side, names.cell(played.cell));
         let what = if rank == 0 {
-            "gave up most"
+            "gave up most in the lost position"
         } else {
             "also hastened the loss"
         };
-        let why = match (&played.reason, played.value.plies()) {
-            (Some(reason), _) if reason.kind != ReasonKind::Deeper => {
-                Some(reason.words(names).to_string())
-            }
-            (_, plies) => plies.map(|plies| format!("loses in {plies} plies")),
-        };
-        let why = why.map(|why| format!(". It {why}"));
+        let reason = played
+            .reason
+            .as_ref()
+            .filter(|reason| reason.kind != ReasonKind::Deeper);
+        let why = reason.map(|reason| format!(". It {}", reason.words(names)));
         let longer = played
             .best
             .first()

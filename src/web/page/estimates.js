@@ -73,6 +73,6 @@ export function leadChart({ start, moves }) {
   return box(
     "figure",
     element("div", label, ...bars),
-    note("X’s lead rises and O’s hangs. Solid bars are proven; pale ones are estimates."),
+    note("X leads above the line, and O below. Solid bars are proven; pale ones are estimates."),
   );
 }

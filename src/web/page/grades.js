@@ -6,6 +6,11 @@ import { fate } from "./words.js";
 
 const TAGS = {
   best: { label: "Best", tone: "best", meaning: "No move is better." },
+  longest: {
+    label: "Longest",
+    tone: "unknown",
+    meaning: "The game was lost already, and no move lasts longer.",
+  },
   sound: {
     label: "Sound",
     tone: "best",
@@ -41,6 +46,7 @@ const drawTag = ({ label, tone, meaning }) =>
 
 /** A move's grade or, short of one, what is proven of it. @param {Graded} move */
 export function gradeTag({ grade, keeps_result, reason, result, side }) {
+  if (grade === "best" && fate(result, side) === "loss") return drawTag(TAGS.longest);
   if (grade !== "unknown") return drawTag(TAGS[grade]);
   if (reason) return drawTag(reason.kind === "missed-win" ? TAGS.missed : TAGS.loses);
   if (!keeps_result) return drawTag(TAGS.unknown);
