@@ -162,13 +162,12 @@ impl<'a, 'm> ThreatSearch<'a, 'm> {
             Role::Attacker => self.board.digest,
             Role::Defender => !self.board.digest,
         };
-        let cache = &self.memory.predictions;
-        let cached =
-            (self.techniques.cached_predictions).then(|| Prediction::recall(cache, digest));
-        self.prediction = cached.flatten().unwrap_or_else(|| {
-            let prediction =
-                (self.evaluator).predict(&self.nets[mover as usize], &self.board, marked);
-            prediction.store(cache, digest);
+        let cache = Some(&self.memory.predictions).filter(|_| self.techniques.cached_predictions);
+        let cached = cache.and_then(|cache| Prediction::recall(cache, digest));
+        self.prediction = cached.unwrap_or_else(|| {
+            let net = &self.nets[mover as usize];
+            let prediction = self.evaluator.predict(net, &self.board, marked);
+            cache.inspect(|cache| prediction.store(cache, digest));
             prediction
         });
         network::exp2(params::pn_power() * self.prediction.log_pn().max(0.0))
