@@ -6,12 +6,14 @@ use super::clean::is_number;
 use super::error::check_is_no_setting;
 use super::marks::{is_foreign, is_marks, is_position};
 use super::{CountFrom, NotationError, Note, Remedy, Setup, quote, unreadable};
-use crate::game::{Game, Shape};
+use crate::game::{Game, Shape, Side};
 
 /// One move, not yet matched to a board.
 pub enum Move {
     /// A cell's name, or a column's letter or number.
     Word(String),
+    /// A column's number after its side, as in `x4`.
+    Column(Side, String),
     /// The cell's place in reading order.
     Index(usize),
     /// A row from the top, and a column.
@@ -36,7 +38,8 @@ pub fn split(text: &str, game: &Game, setup: &Setup) -> Result<MoveList, Notatio
     } else {
         from_words(text, game, setup)?
     };
-    let is_zero = |written: &Move| matches!(written, Move::Word(word) if word == "0");
+    let is_zero =
+        |written: &Move| matches!(written, Move::Word(word) | Move::Column(_, word) if word == "0");
     let shows_zero = setup.count_from.is_none() && has_columns(game) && moves.iter().any(is_zero);
     Ok(MoveList {
         moves,
@@ -148,6 +151,13 @@ fn from_words(text: &str, game: &Game, setup: &Setup) -> Result<Vec<Move>, Notat
         // `[4 0]` could be cells or columns.
         return Err(unreadable!("cell numbers need a JSON array, as in [4, 0]"));
     }
+    // From 15 columns on, `o3` is a cell's name.
+    if has_columns(game)
+        && game.shape().side(0) < 15
+        && let Some(moves) = words(text).map(column_after_side).collect()
+    {
+        return Ok(moves);
+    }
     let mut moves = Vec::new();
     for word in words(text) {
         match has_runs(game, setup) && is_number(word) {
@@ -156,6 +166,13 @@ fn from_words(text: &str, game: &Game, setup: &Setup) -> Result<Vec<Move>, Notat
         }
     }
     Ok(moves)
+}
+
+fn column_after_side(word: &str) -> Option<Move> {
+    let (side, column) = word
+        .split_at_checked(1)
+        .filter(|(_, column)| is_number(column))?;
+    Some(Move::Column(side.parse().ok()?, column.into()))
 }
 
 /// A run of columns and the first thing after it, if that is a score, a score for each column or

@@ -97,6 +97,11 @@ impl Setup {
             _ if position.outcome().is_some() => Err(PositionError::GameOver.into()),
             Move::Word(ref word) if is_number(word) => self.locate_column(position, word),
             Move::Word(ref word) => self.locate_name(position, word),
+            Move::Column(side, _) if side != position.turn() => Err(unreadable!(
+                "it is {}'s turn, and not {side}'s",
+                position.turn()
+            )),
+            Move::Column(_, ref column) => self.locate_column(position, column),
             Move::Pair(pair) => self.locate_pair(shape, pair),
             Move::Index(index) => {
                 let cell = shape.cell(index).ok_or(PositionError::OffBoard(index))?;

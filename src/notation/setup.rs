@@ -45,7 +45,7 @@ impl Setup {
 
     /// Reads a position in its written form, `xo./.x./..o`, or as people paste it: a drawn grid, a
     /// Markdown table, nested lists, a row of CSV, emoji, or a [`Request`] in JSON. A list of moves,
-    /// a saved game, or an SGF or Piskvork record stands for its last position.
+    /// a saved game, or a record such as SGF stands for its last position.
     ///
     /// A text is accepted only if it can mean just one legal position. Otherwise the error names
     /// the readings, or the row and column at fault.

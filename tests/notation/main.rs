@@ -3,6 +3,7 @@
 mod api;
 mod captions;
 mod colours;
+mod exports;
 mod forms;
 mod moves;
 mod properties;

@@ -1,21 +1,70 @@
-//! The files in which gomoku programs keep their games. Nothing in them is guessed at.
+//! The forms in which programs, sites and contests keep their games. Nothing in them is guessed at.
 
+mod c5;
 mod charset;
+mod connectx;
+mod link;
+mod pgn;
 mod psq;
+mod rec;
+mod rif;
 mod sgf;
 
 use super::clean::clean;
-use super::{Caption, NotationError, Reading, Setup, unreadable};
+use super::{Caption, NotationError, Note, Reading, RowsFrom, Setup, unreadable};
 use crate::game::{Cell, Shape};
+
+/// Finds a format's record, which runs to the end of the text.
+type Find = fn(&str) -> Option<&str>;
+type Read = fn(&str, &Setup) -> Result<Reading, NotationError>;
+
+const FORMATS: [(Find, Read); 7] = [
+    (link::find, link::read),
+    (connectx::find, connectx::read),
+    (sgf::find, sgf::read),
+    (psq::find, psq::read),
+    (c5::find, c5::read),
+    (rif::find, rif::read),
+    (pgn::find, pgn::read),
+];
 
 /// The game that the text records, if it is in one of these formats.
 pub fn read(text: &str, setup: &Setup) -> Option<Result<Reading, NotationError>> {
-    let (record, read): (_, fn(&str, &Setup) -> _) = match sgf::find(text) {
-        Some(record) => (record, sgf::read),
-        None => (psq::find(text)?, psq::read),
-    };
+    let text = text.trim_start_matches('\u{feff}');
+    let found = FORMATS
+        .iter()
+        .find_map(|&(find, read)| Some((find(text)?, read)));
+    let (record, read) = found.or_else(|| Some((rec::find(text, setup)?, rec::read as Read)))?;
     let caption = Caption::of(&clean(&text[..text.len() - record.len()]));
     Some(caption.read(setup, |setup| read(record, setup)))
+}
+
+/// A game of five in a row from its moves' names, whose rows count from the bottom. The format implies
+/// these `rules`, which are not played.
+fn from_names<'a>(
+    setup: &Setup,
+    shape: Shape,
+    names: impl IntoIterator<Item = &'a str>,
+    rules: &str,
+) -> Result<Reading, NotationError> {
+    let rows_from = Some(RowsFrom::Bottom);
+    let own = Setup {
+        rows_from,
+        ..gomoku(setup, shape)?
+    };
+    let mut reading = own.start()?;
+    for (name, number) in names.into_iter().zip(1..) {
+        let cell = own.read_move(reading.position(), name);
+        (cell.and_then(|cell| reading.advance(cell))).map_err(|error| error.in_move(number))?;
+    }
+    reading.setup.rows_from = setup.rows_from.or(rows_from);
+    reading.notes.push(Note::OtherRules(rules.into()));
+    Ok(reading)
+}
+
+/// The given board, else the usual one.
+fn usual_board(setup: &Setup) -> Result<Shape, NotationError> {
+    Ok(setup.shape.map_or_else(|| Shape::new(&[15, 15]), Ok)?)
 }
 
 /// Whether a name is that of rules under which some fives or sixes do not win.
