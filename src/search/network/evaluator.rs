@@ -49,14 +49,8 @@ impl Evaluator {
         for i in 0..layer.len() {
             let [near_edge, marked] = graph.inputs[i];
             let near_edge = multiply_high(edge, Vector::splat(simd, (near_edge * 32768.0) as i16));
-            layer[i] = Row::of(
-                bias + near_edge
-                    + if marked > 0.0 {
-                        net[rows::MARKED].load(simd)
-                    } else {
-                        zero
-                    },
-            );
+            let mark = net[rows::MARKED].load(simd) * marked as i16;
+            layer[i] = Row::of(bias + near_edge + mark);
         }
         for &[cell, pattern] in &graph.rays {
             layer[usize::from(cell)].add(net[rows::PATTERN + usize::from(pattern)].load(simd));

@@ -2,7 +2,7 @@
 //!
 //! A position's *proof number* (pn) estimates the work left in proving it: the least over the
 //! attacker's moves, and the sum over the defender's. The search follows the smallest until it passes
-//! the second smallest (df-pn). A [network](super::network) gives the first proof numbers and the move
+//! the second smallest (df-pn). A [network] gives the first proof numbers and the move
 //! order.
 //!
 //! The defender has hundreds of moves, but few need a search. If the attacker would win after a pass,
