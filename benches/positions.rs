@@ -15,11 +15,14 @@ const LIMIT: Duration = Duration::from_millis(250);
 const STAGES: [usize; 5] = [10, 20, 35, 50, 65];
 const POSITIONS_A_STAGE: usize = 6;
 
-const GAMES: [(&str, usize, &str); 14] = [
+const GAMES: [(&str, usize, &str); 17] = [
     ("6x6", 4, ""),
     ("8x8", 5, ""),
     ("4x4x4", 4, ""),
     ("15x15", 5, ""),
+    ("15x15", 5, "exact"),
+    ("15x15", 5, "caro exact"),
+    ("15x15", 5, "renju"),
     ("12x12", 7, ""),
     ("4x4x4x4", 4, ""),
     ("7x7", 5, "torus"),

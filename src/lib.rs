@@ -64,7 +64,7 @@ mod value;
 
 pub use audit::{Audit, AuditError, AuditPlan, Coverage, Loss, Mistake, Sample};
 pub use estimate::{Candidate, Chances};
-pub use game::{Cell, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
+pub use game::{Cell, Foul, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
 pub use notation::{
     Caption, CountFrom, NamedMove, Names, NotationError, Note, Reading, Remedy, Request, RowsFrom,
     Setup,

@@ -11,14 +11,29 @@ pub fn game(board: &str, k: usize, rules: &str) -> Game {
     Game::new(board.parse().unwrap(), k, rules).unwrap()
 }
 
+/// The cells of a written position. Any mark but `x`, `o` and `/` is an empty cell.
+pub fn stones_of(text: &str) -> Vec<Option<Side>> {
+    let stone = |mark| match mark {
+        'x' => Some(Side::X),
+        'o' => Some(Side::O),
+        _ => None,
+    };
+    text.replace('/', "").chars().map(stone).collect()
+}
+
 /// A game of any shape and rules, with at most `max_cells` cells.
 pub fn random_game(rng: &mut Rng, max_cells: usize) -> Game {
     let rules = Rules {
         gravity: rng.u8(..4) == 0,
         misere: rng.u8(..4) == 0,
         torus: rng.u8(..4) == 0,
+        exact: rng.u8(..6) == 0,
+        caro: rng.u8(..6) == 0,
+        renju: false,
     };
-    random_game_under(rng, max_cells, rules)
+    let is_renju = max_cells >= 10 && rng.u8(..16) == 0;
+    let renju = Rules::from_names(["renju"]).unwrap();
+    random_game_under(rng, max_cells, if is_renju { renju } else { rules })
 }
 
 /// A game of any shape under these rules. Lines of three or more, which last, are the most common.

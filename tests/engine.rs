@@ -53,7 +53,7 @@ fn a_game_is_played_taken_back_and_restarted() {
 
 #[test]
 fn a_bad_line_gets_an_answer_and_changes_nothing() {
-    let script = "BEGIN;START 99;START x;START 15;SWAP2BOARD;\u{1}é;TURN 15,0;TURN 1;TURN -1,2;\
+    let script = "BEGIN;START 99;START x;START 15;YXBOARD;\u{1}é;TURN 15,0;TURN 1;TURN -1,2;\
                   BOARD;1,1,3;2,2,1;DONE;BOARD;1,1,1;DONE;BOARD;1,1,2;1,1,1;DONE;INFO;INFO colour red;TURN 7,7";
     let errors = "ERROR ERROR ERROR OK UNKNOWN UNKNOWN ERROR ERROR ERROR ERROR ERROR ERROR";
     assert_eq!(kinds(script), format!("{errors} move"));
@@ -61,7 +61,7 @@ fn a_bad_line_gets_an_answer_and_changes_nothing() {
 
 #[test]
 fn rules_and_memory_that_cannot_be_met_are_reported_at_the_move() {
-    for info in ["rule 1", "rule 4", "rule renju", "max_memory 1000"] {
+    for info in ["rule 2", "rule 12", "rule renju", "max_memory 1000"] {
         let lifted = "INFO rule 0;INFO max_memory 83886080";
         let script = format!("START 15;INFO {info};BEGIN;{lifted};BEGIN");
         assert_eq!(kinds(&script), "OK ERROR move", "{info}");
@@ -85,4 +85,33 @@ fn under_a_brains_name_it_needs_no_command() {
     let path = folder.path().join("pbrain-linesum");
     std::os::unix::fs::symlink(LINESUM, &path).unwrap();
     assert!(session(Command::new(path), "ABOUT")[0].starts_with("name=\"linesum\", version="));
+}
+
+#[test]
+fn each_rule_changes_its_move() {
+    let reply =
+        |rule, stones| answers(&format!("START 15;INFO rule {rule};BOARD;{stones};DONE")).remove(1);
+    // It can make six at 5,7, and must otherwise stop a four at 0,4.
+    let six = "2,7,1;0,0,2;3,7,1;0,1,2;4,7,1;0,2,2;6,7,1;0,3,2;7,7,1;14,14,2";
+    assert_eq!(
+        [0, 1, 4, 8, 9].map(|rule| reply(rule, six)),
+        ["5,7", "0,4", "0,4", "5,7", "0,4"]
+    );
+    // Its five at 5,7 would be closed at both ends.
+    let closed = "2,7,1;0,0,2;3,7,1;0,1,2;4,7,1;0,2,2;6,7,1;0,3,2;14,0,1;1,7,2;14,9,1;7,7,2";
+    assert_eq!([1, 8].map(|rule| reply(rule, closed)), ["5,7", "0,4"]);
+}
+
+#[test]
+fn in_swap2_it_offers_three_stones_and_takes_the_better_side() {
+    let swap2 = |stones| {
+        answers(&format!(
+            "START 15;INFO timeout_turn 400;SWAP2BOARD;{stones};DONE"
+        ))
+        .remove(1)
+    };
+    assert_eq!(swap2("").split(' ').count(), 3);
+    assert_eq!(swap2("7,7;0,0;8,7"), "SWAP");
+    assert!(swap2("0,0;7,7;14,14;8,8;0,14").starts_with(|c: char| c.is_ascii_digit()));
+    assert!(swap2("7,7;8,8").starts_with("ERROR"));
 }

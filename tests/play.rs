@@ -381,3 +381,27 @@ fn a_game_keeps_its_names_and_numbers() {
     resumed.complains(0, "b1 is already taken");
     run("play --as both --count-from 0", "0,2\n").says(&["Moves: c1\n"]);
 }
+
+#[test]
+fn a_forbidden_move_is_played_only_on_a_yes() {
+    let moves = "h8 a1 i8 a3 j9 a5 j10 a7 j8 no yes j8 yes".replace(' ', "\n") + "\n";
+    let warning = "j8 makes a double three, which is forbidden and loses.";
+    let run = run("play --game renju --as both", moves).says(&[
+        "!33",
+        "Forbidden: j8 (a double three).",
+        warning,
+        warning,
+        "O wins: X made a double three.",
+    ]);
+    assert_eq!(run.errors.lines().count(), 1, "{}", run.errors);
+}
+
+#[test]
+fn a_review_names_a_forbidden_move() {
+    let moves = "h8 a1 i8 a3 j9 a5 j10 a7 j8";
+    let text = run("review --game renju --time-limit 0.3 -", moves).out;
+    assert!(
+        text.contains("is forbidden: it makes a double three"),
+        "{text}"
+    );
+}

@@ -20,7 +20,7 @@ from ._answers import (
     TableInfo,
 )
 from ._arrays import Labels, label, random_positions
-from ._keys import Answer, Move, MoveValue, Value
+from ._keys import Answer, ForbiddenMove, Move, MoveValue, Value
 from ._native import VERSION, AuditError
 from ._play import Opponent, Record, audit, review
 from ._position import Game, Position
@@ -34,6 +34,7 @@ __all__ = [
     "AuditError",
     "Candidate",
     "Chances",
+    "ForbiddenMove",
     "Game",
     "Hint",
     "Labels",

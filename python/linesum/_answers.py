@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from . import _draw
-from ._keys import Answer, Move, MoveValue, Side, Value
+from ._keys import Answer, ForbiddenMove, Foul, Move, MoveValue, Side, Value
 from ._position import position_of
 
 
@@ -47,6 +47,8 @@ class Solution(OfPosition, Value, Estimated):
     """All that a solve proved. `stopped` says that the time limit came first."""
 
     over: bool
+    foul: Foul | None
+    forbidden: list[ForbiddenMove] | None
     best: Move | None
     continuation: list[Move]
     cut_short: bool

@@ -6,7 +6,8 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-_COLOURS = {"X": "#1a7fc1", "O": "#c2459b", "W": "#2e9e4f", "L": "#d9463e"}
+_COLOURS = {"X": "#1a7fc1", "O": "#c2459b", "W": "#2e9e4f", "L": "#d9463e", "!": "#d9463e"}
+FOULS = {"overline": "!6", "double_four": "!44", "double_three": "!33"}
 
 
 def _layers(

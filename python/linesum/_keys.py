@@ -10,6 +10,7 @@ import typing
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 Side = Literal["x", "o"]
+Foul = Literal["overline", "double_four", "double_three"]
 Result = Literal["x", "o", "draw", "unknown"]
 _Answer = TypeVar("_Answer", bound="Answer")
 
@@ -110,3 +111,9 @@ class Move(Answer):
 
 class MoveValue(Move, Value):
     """A move and its value, whose distance counts the move itself."""
+
+
+class ForbiddenMove(Move):
+    """A move that renju forbids, and why. It can be played, and loses."""
+
+    foul: Foul

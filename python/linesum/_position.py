@@ -25,7 +25,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _draw, _native
-from ._keys import Move, Side
+from ._keys import ForbiddenMove, Move, Side
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -192,7 +192,8 @@ class Game:
     """A board, a line length and the rules.
 
     `Game("connect4")` is `Game(board="7x6", k=4, rules="gravity")`. The other names are
-    `tictactoe`, `qubic` and `gomoku`, and the other rules `misere` and `torus`.
+    `tictactoe`, `qubic`, `gomoku`, `gomoku-standard`, `caro` and `renju`, and the other rules
+    `misere`, `torus`, `exact`, `caro` and `renju`.
     """
 
     def __init__(
@@ -311,6 +312,11 @@ class Position:
         return [Move(keys) for keys in self._keys["legal"]]
 
     @property
+    def forbidden(self) -> list[ForbiddenMove]:
+        """Those of the moves that renju forbids."""
+        return [ForbiddenMove(keys) for keys in self._keys.get("forbidden", [])]
+
+    @property
     def outcome(self) -> Literal["x", "o", "draw"] | None:
         """How the game ended, or `None` while it goes on."""
         return self._inner.outcome()
@@ -346,6 +352,7 @@ class Position:
         return cell
 
     def _grid(self, labels: Mapping[int, str]) -> tuple[list[str], list[str], list[int]]:
+        labels = {**labels, **{move.cell: _draw.FOULS[move.foul] for move in self.forbidden}}
         marks = [labels.get(cell, ".XO"[sign]) for cell, sign in enumerate(self.cells)]
         return marks, self._inner.cell_names(), self._inner.sides()
 

@@ -163,3 +163,13 @@ def test_a_record_is_read_in_the_charset_that_it_declares(tmp_path):
     (tmp_path / "game.sgf").write_bytes(text.encode("shift_jis"))
     for record in text, text.encode("shift_jis"), text.encode("utf-16"), tmp_path / "game.sgf":
         assert Position(record) == Position(game="gomoku", after="h8 i7")
+
+
+def test_renju_lists_and_marks_forbidden_moves():
+    position = linesum.Position(game="renju", after="h8 a1 i8 a3 j9 a5 j10 a7")
+    assert [(move.name, move.foul) for move in position.forbidden] == [("j8", "double_three")]
+    assert "!33" in position.draw()
+    assert linesum.solve(position, time_limit=0.05).forbidden == position.forbidden
+    assert position.after("j8").outcome == "o"
+    assert linesum.solve(position.after("j8")).foul == "double_three"
+    assert linesum.Game("caro").rules == ("caro", "exact")

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Position, Side};
+use crate::game::{Foul, Position, Side};
 use crate::notation::{Names, RowsFrom};
 
 /// All that it takes to draw a position without knowing the rules.
@@ -13,6 +13,8 @@ pub struct Drawing {
     #[serde(skip_serializing_if = "RowsFrom::is_top")]
     rows_from: RowsFrom,
     over: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    foul: Option<Foul>,
     cells: Vec<CellJson>,
     lines: Vec<LineJson>,
 }
@@ -22,6 +24,8 @@ struct CellJson {
     name: String,
     stone: Option<Side>,
     playable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    foul: Option<Foul>,
 }
 
 #[derive(Serialize)]
@@ -40,6 +44,7 @@ impl Drawing {
             name: names.cell(cell),
             stone: position.stone(cell),
             playable: !resigned && moves.contains(&cell),
+            foul: position.foul_at(cell).filter(|_| !resigned),
         });
         let sums = game.lines().zip(position.line_sums());
         let lines = sums.map(|(line, &sum)| LineJson {
@@ -52,6 +57,7 @@ impl Drawing {
             turn: position.turn(),
             rows_from: names.rows_from(),
             over: resigned || position.outcome().is_some(),
+            foul: position.foul(),
             cells: cells.collect(),
             lines: lines.collect(),
         }

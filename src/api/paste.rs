@@ -19,7 +19,11 @@ pub fn read(text: &str, shown: &Game, asked: Setup) -> Result<Reading, NotationE
     // Only the line's length is the text's own, so that a list of moves still has its board.
     let here = Setup {
         shape: Some(shown.shape()),
-        k: k.filter(|&k| stated.k.is_none_or(|own| own == k)),
+        k: k.filter(|&k| {
+            stated
+                .k
+                .is_none_or(|own| own == k && !stated.rules.has_flanks())
+        }),
         ..chosen
     };
     let fault = match here.interpret(text) {

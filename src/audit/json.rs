@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Audit, Mistake, Sample};
 use crate::game::{Position, Side};
-use crate::notation::{NamedMove, Names, RowsFrom};
+use crate::notation::{ForbiddenMove, NamedMove, Names, RowsFrom};
 use crate::play::{Grade, Record};
 use crate::solver::MoveJson;
 
@@ -16,6 +16,8 @@ struct PromptJson<'a> {
     rows_from: RowsFrom,
     cells: Vec<i8>,
     legal: Vec<NamedMove>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forbidden: Option<Vec<ForbiddenMove>>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +57,7 @@ struct MistakeJson<R> {
 
 impl Audit {
     /// What `linesum audit` tells a program whose move it is: the position's keys, its `cells` as
-    /// +1, −1 and 0, and the `legal` moves.
+    /// +1, −1 and 0, the `legal` moves, and under renju those of them that are `forbidden`.
     pub fn prompt(position: &Position, rows_from: RowsFrom) -> impl Serialize {
         let names = Names::new(position.game(), rows_from);
         let sign = |cell| position.stone(cell).map_or(0, Side::sign);
@@ -64,6 +66,7 @@ impl Audit {
             rows_from,
             cells: position.game().shape().cells().map(sign).collect(),
             legal: position.moves().map(|cell| names.json(cell)).collect(),
+            forbidden: ForbiddenMove::all(position, names),
         }
     }
 

@@ -7,12 +7,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use linesum::tools::{self, Error, EstimatorTraining, Suite, Training};
-use linesum::{Game, Output, Rules};
+use linesum::{Game, Output, Rules, Side};
 
 /// Makes linesum's built-in data, and measures its search
 #[derive(Parser)]
 enum Command {
-    /// Fit the network that guides the threat search, from random weights
+    /// Fit the network that guides the threat search
     Train {
         /// The file for the weights, which must be new
         #[arg(short, long)]
@@ -23,6 +23,12 @@ enum Command {
         /// The generations of the first stage and of the second [default: 300 170]
         #[arg(long, num_args = 2)]
         generations: Vec<u64>,
+        /// Start from the built-in weights of the ordinary rules
+        #[arg(long)]
+        go_on: bool,
+        /// Under renju, the side whose attacks are learnt
+        #[arg(long, default_value = "x")]
+        attacker: Side,
     },
     /// Fit the estimator's weights to its own games, from random ones
     TrainEstimator {
@@ -99,8 +105,11 @@ fn run(command: Command) -> Result<(), Error> {
             output,
             game,
             generations,
+            go_on,
+            attacker,
         } => {
             let mut training = Training::default();
+            (training.goes_on, training.attacker) = (go_on, attacker);
             training.generations = generations.try_into().unwrap_or(training.generations);
             if !game.is_empty() {
                 training.games = game;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anstyle::{AnsiColor, Effects, Style};
-use linesum::{Candidate, Cell, Names, Outcome, Position, Shape, Side, Solution, Value};
+use linesum::{Candidate, Cell, Foul, Names, Outcome, Position, Shape, Side, Solution, Value};
 
 use super::estimates::percent;
 
@@ -41,6 +41,17 @@ impl Label {
         };
         let style = colour.on_default();
         Label { text, style }
+    }
+
+    /// `!33`, `!44` or `!6`, if renju forbids the move.
+    pub fn of_foul(position: &Position, cell: Cell) -> Option<Label> {
+        let text = match position.foul_at(cell)? {
+            Foul::DoubleThree => "!33",
+            Foul::DoubleFour => "!44",
+            Foul::Overline => "!6",
+        };
+        let (text, style) = (text.into(), AnsiColor::Red.on_default().bold());
+        Some(Label { text, style })
     }
 
     /// A candidate's chance, as in `63%`, if the cell is one.
@@ -105,9 +116,16 @@ pub fn board_with_values(solution: &Solution, names: Names) -> String {
 }
 
 /// The position as styled lines for [`output::text`](super::output::text), each with its line
-/// end. `label` is asked about every empty cell.
+/// end. `label` is asked about every empty cell that is not forbidden.
 pub fn board(position: &Position, names: Names, label: impl Fn(Cell) -> Option<Label>) -> String {
+    let label = |cell| Label::of_foul(position, cell).or_else(|| label(cell));
     Page::new(position, names, label).text()
+}
+
+/// As in `h8 (a double three), j9 (an overline)`, if any move is forbidden.
+pub fn forbidden(position: &Position, names: Names) -> Option<String> {
+    let moves = (position.forbidden()).map(|(cell, foul)| format!("{} ({foul})", names.cell(cell)));
+    Some(Vec::from_iter(moves).join(", ")).filter(|list| !list.is_empty())
 }
 
 /// The position with these moves as numbered stones, and a `*` before each cell of these lines.

@@ -31,7 +31,16 @@ pub struct GameOptions {
     /// Stones fall along the last axis
     #[arg(long)]
     gravity: bool,
-    /// A known game, which the other options may vary: tictactoe, qubic, connect4 or gomoku (freestyle: five or more win)
+    /// Only exactly k in a row counts: a longer run does nothing
+    #[arg(long)]
+    exact: bool,
+    /// Exactly k in a row does not count if the other side's stones stand at both ends
+    #[arg(long)]
+    caro: bool,
+    /// X wins only by exactly five, and loses by an overline, a double four or a double three
+    #[arg(long)]
+    renju: bool,
+    /// A known game, which the other options may vary: tictactoe, qubic, connect4, gomoku (freestyle: five or more win), gomoku-standard (exactly five), caro or renju
     #[arg(long, value_name = "NAME", value_parser = Game::named)]
     game: Option<Game>,
 }
@@ -45,6 +54,9 @@ impl GameOptions {
         setup.rules.misere |= self.misere;
         setup.rules.torus |= self.torus;
         setup.rules.gravity |= self.gravity;
+        setup.rules.exact |= self.exact;
+        setup.rules.caro |= self.caro;
+        setup.rules.renju |= self.renju;
         setup
     }
 

@@ -39,6 +39,9 @@ impl fmt::Display for Report<'_> {
                         !side
                     )
                 }
+                Outcome::Win(side) if let Some(foul) = position.foul() => {
+                    writeln!(f, "Result     {bold}{side} has won{bold:#}: X made {foul}")
+                }
                 Outcome::Win(side) => writeln!(f, "Result     {bold}{side} has won{bold:#}"),
                 Outcome::Draw => writeln!(f, "Result     {bold}a draw{bold:#}"),
             };
@@ -58,6 +61,9 @@ impl fmt::Display for Report<'_> {
         let verdict = verdict(*value, position.empty_count());
         writeln!(f, "Result     {bold}{verdict}{bold:#}")?;
         self.estimates(f)?;
+        if let Some(moves) = draw::forbidden(position, names) {
+            writeln!(f, "Forbidden  {moves}")?;
+        }
         if let Some(best) = *best {
             write!(f, "Best move  {bold}{}{bold:#}", names.cell(best))?;
             // Two wins of unknown length are not known to be as good as each other.
@@ -120,6 +126,7 @@ fn numbered_win(position: &Position, names: Names, moves: &[Cell]) -> String {
     _ = moves.iter().try_for_each(|&cell| end.play(cell));
     let lines = Vec::from_iter(end.completed_lines().map(<[Cell]>::to_vec));
     let title = match lines.is_empty() {
+        true if end.outcome().is_some() => "Best play, until X has only forbidden moves:",
         true => "Best play, as far as it is known:",
         false => "Best play, with * on the line that ends it:",
     };

@@ -39,9 +39,11 @@ pub fn heading(position: &Position) -> String {
 
 fn all(position: &Position) -> impl Iterator<Item = LineSum<'_>> {
     let lines = position.game().lines().zip(position.line_sums());
-    lines.map(|(cells, &sum)| {
+    lines.enumerate().map(|(index, (cells, &sum))| {
         let stones = cells.iter().filter_map(|&cell| position.stone(cell));
-        let is_blocked = usize::from(sum.unsigned_abs()) < stones.count();
+        let owner = if sum > 0 { Side::X } else { Side::O };
+        let is_blocked = usize::from(sum.unsigned_abs()) < stones.count()
+            || sum != 0 && !position.flanks_allow(index, owner);
         LineSum {
             cells,
             sum,

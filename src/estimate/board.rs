@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::network::{Accumulator, Network, Totals};
 use super::pattern::{Pattern, Tally};
 use super::reader::{Change, Reader, above};
+use super::referee::Referee;
 use crate::game::{Cell, CellSet, Game, Position, Side};
 
 /// What the threats on the board leave to the side to move.
@@ -18,6 +19,8 @@ pub(super) enum Situation {
     Drawn,
     /// It must block a four here.
     Forced(Cell),
+    /// Under caro, it must stop a four on either of these cells.
+    Either([Cell; 2]),
     /// It must stop an open three or a double four by one of these moves, or put that off by a four.
     Threatened(CellSet),
     /// These moves do not end the game.
@@ -37,6 +40,7 @@ pub(super) struct Board {
     reader: Reader,
     turn: Side,
     key: u64,
+    referee: Referee,
     empty: CellSet,
     playable: CellSet,
     tallies: Vec<Tally>,
@@ -69,6 +73,7 @@ impl Board {
             reader: Reader::new(position),
             turn: position.turn(),
             key: (keys(Side::X).chain(keys(Side::O))).fold(starter, |all, key| all ^ key),
+            referee: Referee::new(position),
             empty: CellSet::below(cell_count) - position.occupied(),
             playable: position.moves().collect(),
             tallies: vec![Tally::default(); cell_count],
@@ -138,6 +143,7 @@ impl Board {
     #[inline(always)]
     fn toggle(&mut self, cell: Cell, side: Side) {
         self.key ^= key_of(cell, side);
+        self.referee.toggle(cell, side);
         self.empty.toggle(cell);
         self.playable.toggle(cell);
         if let Some(above) = above(&self.game, cell) {
@@ -167,7 +173,8 @@ impl Board {
     /// The moves that complete a line for this side.
     #[inline(always)]
     pub fn fives(&self, side: Side) -> CellSet {
-        self.threats[side as usize].fives & self.playable
+        let fives = self.threats[side as usize].fives & self.playable;
+        (self.referee).confirm(fives, |cell| self.referee.is_five(cell, side))
     }
 
     /// The moves that leave a line of this side one stone short.
@@ -180,16 +187,26 @@ impl Board {
     /// lines may lack the same cell, or one that is out of reach.
     #[inline(always)]
     pub fn double_fours(&self, side: Side) -> CellSet {
-        match self.reader {
+        let doubles = match self.reader {
             Reader::Windows(_) => self.threats[side as usize].double_fours & self.playable,
             Reader::Lines(_) => CellSet::EMPTY,
-        }
+        };
+        (self.referee).confirm(doubles, |cell| self.referee.is_unstoppable(cell, side))
     }
 
-    /// Whether a four of the mover's on this cell also makes a three or a second four.
+    /// Whether renju forbids this move to the side to move.
+    #[inline(always)]
+    pub fn forbids(&self, cell: Cell) -> bool {
+        self.referee.forbids(cell, self.turn)
+    }
+
+    /// Whether a four of the mover's on this cell also makes a three or a second four, or may
+    /// force a foul.
     pub fn four_leads_on(&self, cell: Cell) -> bool {
         let tally = self.tallies[cell.index()];
-        tally.threes(self.turn) > 0 || tally.fours(self.turn) > 1
+        tally.threes(self.turn) > 0
+            || tally.fours(self.turn) > 1
+            || self.game.rules().can_foul(!self.turn)
     }
 
     /// The cells whose patterns the last move changed.
@@ -215,11 +232,12 @@ impl Board {
         } else if !self.fives(mover).is_empty() {
             return Situation::Won(1);
         }
-        let blocks = self.fives(other);
-        if !blocks.is_empty() {
-            let mut blocks = blocks.cells();
+        let fives = self.fives(other);
+        if !fives.is_empty() {
+            let mut blocks = (self.referee.blocks(fives, other) & self.playable).cells();
             return match (blocks.next(), blocks.next()) {
-                (Some(block), None) => Situation::Forced(block),
+                (Some(a), Some(b)) => Situation::Either([a, b]),
+                (Some(block), None) if !self.forbids(block) => Situation::Forced(block),
                 _ => Situation::Lost(2),
             };
         } else if !self.double_fours(mover).is_empty() {
@@ -230,9 +248,11 @@ impl Board {
             return Situation::Free(self.playable);
         };
         let defences = doubles.cells().fold(self.playable, |defences, cell| {
-            defences & reader.defences(cell, other, self.tallies[cell.index()].fours(other))
+            let fours = self.tallies[cell.index()].fours(other);
+            defences
+                & (reader.defences(cell, other, fours) | self.referee.flanks_of_fours(cell, other))
         });
-        match defences | self.fours(mover) {
+        match (self.referee).confirm(defences | self.fours(mover), |cell| !self.forbids(cell)) {
             moves if moves.is_empty() => Situation::Lost(4),
             moves => Situation::Threatened(moves),
         }

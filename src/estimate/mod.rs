@@ -10,6 +10,7 @@ mod network;
 mod pattern;
 mod ranking;
 mod reader;
+mod referee;
 mod root;
 mod score;
 mod search;
@@ -69,8 +70,8 @@ impl Estimator {
     /// The best `count` of `moves`, best first, and the chances if the first is played.
     ///
     /// It searches until a limit is reached, or until it sees how the game ends. However soon that
-    /// is, there is a candidate, unless the game is over. Illegal moves are passed over, and if no
-    /// other is given, all legal moves are ranked. The position must be of this estimator's game.
+    /// is, there is a candidate, unless the game is over. Illegal and forbidden moves are passed
+    /// over, and if no other is given, all moves are ranked. The position must be of this estimator's game.
     pub fn rank(
         &mut self,
         position: &Position,
@@ -109,7 +110,9 @@ impl Estimator {
         limits: Limits,
     ) -> (Vec<RootMove>, f32) {
         debug_assert_eq!(position.game(), &self.game);
-        let legal: CellSet = position.moves().collect();
+        let all: CellSet = position.moves().collect();
+        let legal = Some(all - position.forbidden().map(|(cell, _)| cell).collect());
+        let legal = legal.filter(|legal| !legal.is_empty()).unwrap_or(all);
         let cells = self.game.shape().cell_count();
         let given = moves.iter().copied().filter(|cell| cell.index() < cells);
         let allowed = Some(legal & given.collect()).filter(|allowed| !allowed.is_empty());

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::game::Side;
+use crate::game::{Rules, Side};
 
 /// What a stone of one side would make. The names are gomoku's: for any k, a five is a complete
 /// line, a four lacks one stone and a three lacks two. An open shape can grow into an open four,
@@ -173,17 +173,31 @@ pub(super) const REACH: usize = 4;
 /// The low byte marks X's stones and the high byte O's. A cell off the board is marked in both.
 pub(super) type Windows = [Pattern; 1 << 16];
 
-/// The windows of five or more in a row.
-pub(super) fn five_in_a_row() -> &'static Windows {
-    static WINDOWS: OnceLock<Box<Windows>> = OnceLock::new();
-    let wins = |own: u8, _| (own << REACH).leading_ones() + (own >> REACH).trailing_ones() >= 4;
-    WINDOWS.get_or_init(|| classify(wins))
+/// The windows of five in a row. They cannot see a flank five cells away, nor tell the edge from a
+/// stone, so they know nothing of caro and may overrate a shape that must be exactly five.
+pub(super) fn five_in_a_row(rules: Rules) -> &'static Windows {
+    static WINDOWS: [OnceLock<Box<Windows>>; 3] = [const { OnceLock::new() }; _];
+    let is_exact = [Side::X, Side::O].map(|side| rules.is_exact_for(side));
+    WINDOWS[usize::from(is_exact[0]) + usize::from(is_exact[1])].get_or_init(|| {
+        let [of_x, of_o] = is_exact.map(classify);
+        let patterns = (0..=u16::MAX)
+            .map(u16::to_le_bytes)
+            .map(|[x, o]| Pattern::new(of_x[at(x & !o, o)], of_o[at(o & !x, x)]));
+        let patterns: Box<[Pattern]> = patterns.collect();
+        patterns.try_into().expect("there is one for each window")
+    })
 }
 
-/// Derives every window's pattern from a rule, which is given a side's stones and the cells closed
-/// to it, and says whether a stone in the centre wins.
-fn classify(wins: impl Fn(u8, u8) -> bool) -> Box<Windows> {
-    let at = |own: u8, closed: u8| usize::from(u16::from_le_bytes([own, closed]));
+fn at(own: u8, closed: u8) -> usize {
+    u16::from_le_bytes([own, closed]).into()
+}
+
+/// One side's threat in each window, by its stones and the cells closed to it.
+fn classify(is_exact: bool) -> Vec<Threat> {
+    let wins = |own: u8| match (own << REACH).leading_ones() + (own >> REACH).trailing_ones() {
+        4 => true,
+        others => others > 4 && !is_exact,
+    };
     let mut threats = vec![Dead; 1 << 16];
     for closed in 0..=u8::MAX {
         // A stone more gives a greater number, which is then classified already.
@@ -191,17 +205,13 @@ fn classify(wins: impl Fn(u8, u8) -> bool) -> Box<Windows> {
             let empty = (0..8).map(|i| 1 << i).filter(|i| (own | closed) & i == 0);
             let next = empty.map(|stone| threats[at(own | stone, closed)].plain());
             let best = next.clone().max().unwrap_or(Dead);
-            threats[at(own, closed)] = match wins(own, closed) {
+            threats[at(own, closed)] = match wins(own) {
                 true => Five,
                 false => Threat::before(best, next.filter(|&next| next == best).count()),
             };
         }
     }
-    let patterns = (0..=u16::MAX)
-        .map(u16::to_le_bytes)
-        .map(|[x, o]| Pattern::new(threats[at(x & !o, o)], threats[at(o & !x, x)]));
-    let patterns: Box<[Pattern]> = patterns.collect();
-    patterns.try_into().expect("there is one for each window")
+    threats
 }
 
 #[cfg(test)]
@@ -232,7 +242,11 @@ mod tests {
                 _ => 0,
             });
             let window: usize = bits.sum();
-            assert_eq!(five_in_a_row()[window], Pattern::new(x, o), "{text}");
+            assert_eq!(
+                five_in_a_row(Rules::default())[window],
+                Pattern::new(x, o),
+                "{text}"
+            );
         }
     }
 }

@@ -92,7 +92,7 @@ impl WindowReader {
             })
         };
         let mut reader = WindowReader {
-            table: pattern::five_in_a_row(),
+            table: pattern::five_in_a_row(position.game().rules()),
             windows: Box::new([0; _]),
             neighbours: shape.cells().map(neighbours).collect(),
         };

@@ -57,6 +57,7 @@ impl Search<'_> {
             Situation::Lost(2) => (self.board.fives(!mover), 2 - WIN),
             Situation::Lost(plies) => (moves, plies - WIN),
             Situation::Forced(block) => (CellSet::of(block), 2 - WIN),
+            Situation::Either(blocks) => (blocks.into_iter().collect(), 2 - WIN),
             Situation::Threatened(defences) => (defences, 4 - WIN),
             Situation::Free(safe) => (safe, 1 - WIN),
             Situation::Drawn => (moves, 0),
@@ -94,7 +95,7 @@ impl Search<'_> {
             Situation::Lost(plies) => WIN - 1 - plies,
             Situation::Drawn => 0,
             // The network is not trained on forced positions, so the root's evaluation stands.
-            Situation::Forced(_) => root.score,
+            Situation::Forced(_) | Situation::Either(_) => root.score,
             Situation::Threatened(_) | Situation::Free(_) => -self.evaluate(),
         };
         self.board.undo();

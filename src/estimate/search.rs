@@ -136,6 +136,20 @@ impl<'a> Search<'a> {
             Situation::Drawn => return Ok(0),
             _ if ply >= MAX_PLY => return Ok(self.evaluate()),
             Situation::Forced(cell) => return self.after(cell, alpha, beta, depth),
+            Situation::Either([a, b]) => {
+                let (first, line) = (
+                    self.after(a, alpha, beta, depth - DEFENCE_COST)?,
+                    self.line.clone(),
+                );
+                if first < beta {
+                    let second = self.after(b, alpha.max(first), beta, depth - DEFENCE_COST)?;
+                    if second > first {
+                        return Ok(second);
+                    }
+                }
+                self.line = line;
+                return Ok(first);
+            }
             Situation::Threatened(moves) => (moves, true),
             Situation::Free(moves) => (moves, false),
         };
@@ -189,7 +203,7 @@ impl<'a> Search<'a> {
         // 5. Search the moves. The answers to a threat are few, so they cost less depth.
         let known = entry
             .and_then(|entry| entry.best)
-            .filter(|&cell| moves.has(cell));
+            .filter(|&cell| moves.has(cell) && !self.board.forbids(cell));
         let cost = if is_threatened { DEFENCE_COST } else { 1.0 };
         let start = self.moves.len();
         let (score, best) = self.search_moves(moves, known, alpha, beta, depth - cost)?;
@@ -219,7 +233,9 @@ impl<'a> Search<'a> {
         beta: Score,
         depth: f32,
     ) -> Result<(Score, Option<Cell>), Halted> {
-        let (mut best_score, mut best, mut line) = (-WIN, None, Vec::new());
+        // This stands if every move is forbidden.
+        let mut best_score = self.board.ply() as Score + 1 - WIN;
+        let (mut best, mut line) = (None, Vec::new());
         let (start, mut next, mut favourite) = (self.moves.len(), self.moves.len(), None);
         for place in 0..MOST_MOVES {
             let (cell, gap) = match known {
@@ -269,7 +285,7 @@ impl<'a> Search<'a> {
         });
     }
 
-    /// Takes the best of the moves from `next` on, but for the `known` one. It comes with how far
+    /// Takes the best of the moves from `next` on, but for the `known` one and forbidden ones. It comes with how far
     /// its logit lies behind the `favourite`'s, which is the first to be taken.
     fn pick(
         &mut self,
@@ -283,7 +299,7 @@ impl<'a> Search<'a> {
             rest.swap(0, rest.iter().position(|&rated| rated == top)?);
             *next += 1;
             let gap = *favourite.get_or_insert(top.logit()) - top.logit();
-            if Some(top.cell()) != known {
+            if Some(top.cell()) != known && !self.board.forbids(top.cell()) {
                 return Some((top.cell(), gap));
             }
         }
@@ -320,7 +336,8 @@ impl<'a> Search<'a> {
 
     fn try_fours(&mut self, fours: CellSet, is_forced: bool) -> Result<Option<Score>, Halted> {
         for cell in fours.cells() {
-            if self.fours_left == 0 || !is_forced && !self.board.four_leads_on(cell) {
+            let is_idle = !is_forced && !self.board.four_leads_on(cell);
+            if self.fours_left == 0 || is_idle || self.board.forbids(cell) {
                 continue;
             }
             self.fours_left -= 1;

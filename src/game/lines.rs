@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Cell, CellSet, Shape};
+use super::{Cell, CellSet, Rules, Shape};
 
 /// The lines of a game, and the lines through each cell.
 pub(super) struct Lines {
@@ -11,27 +11,42 @@ pub(super) struct Lines {
     cells: Vec<Cell>,
     /// Sixteen bits suffice: at most 40 lines start at each of at most 512 cells.
     through: Vec<Vec<u16>>,
+    /// For each line, in rising order. Empty unless the rules heed them.
+    flanks: Vec<[Option<Cell>; 2]>,
+    /// For each cell, the lines that it flanks.
+    beside: Vec<Vec<u16>>,
 }
 
 impl Lines {
     /// Walks `k` cells from every cell in every direction, and keeps the walks that fit.
-    pub fn derive(shape: Shape, k: usize, wrap: bool) -> Lines {
+    pub fn derive(shape: Shape, k: usize, rules: Rules) -> Lines {
+        let wrap = rules.torus;
         let mut lines = Lines {
             k,
             cells: Vec::new(),
             through: vec![Vec::new(); shape.cell_count()],
+            flanks: Vec::new(),
+            beside: vec![Vec::new(); shape.cell_count()],
         };
-        // On a torus several walks can cover the same cells, and a walk can meet itself.
+        // On a torus several walks can cover the same cells, and a walk can meet itself. Walks with
+        // different flanks are different lines.
         let mut seen = FxHashSet::default();
         for direction in directions(shape) {
             for start in shape.cells() {
                 let next = |&cell: &Cell| step(shape, cell, direction, wrap);
                 let walk: Vec<Cell> = std::iter::successors(Some(start), next).take(k).collect();
                 let set: CellSet = walk.iter().copied().collect();
-                if set.len() == k && seen.insert(set) {
-                    for cell in &walk {
-                        lines.through[cell.index()].push(seen.len() as u16 - 1);
-                    }
+                let mut flanks = [None; 2];
+                if rules.has_flanks() {
+                    let back = step(shape, start, direction.map(|step| -step), wrap);
+                    flanks = [back, walk.last().and_then(next)].map(|f| f.filter(|&f| !set.has(f)));
+                    flanks.sort();
+                }
+                if set.len() == k && seen.insert((set, flanks)) {
+                    let number = seen.len() as u16 - 1;
+                    (walk.iter()).for_each(|cell| lines.through[cell.index()].push(number));
+                    (flanks.iter().flatten()).for_each(|f| lines.beside[f.index()].push(number));
+                    lines.flanks.extend(rules.has_flanks().then_some(flanks));
                     lines.cells.extend(walk);
                 }
             }
@@ -49,6 +64,15 @@ impl Lines {
 
     pub fn through(&self, cell: Cell) -> &[u16] {
         &self.through[cell.index()]
+    }
+
+    #[inline]
+    pub fn flanks(&self, index: usize) -> [Option<Cell>; 2] {
+        self.flanks.get(index).copied().unwrap_or_default()
+    }
+
+    pub fn beside(&self, cell: Cell) -> &[u16] {
+        &self.beside[cell.index()]
     }
 }
 

@@ -1,10 +1,13 @@
 //! The rules: a board's shape, its lines and symmetries, and legal positions on it.
 
 mod bits;
+mod flanks;
 mod lines;
 mod names;
 mod position;
 mod random;
+mod renju;
+mod rules;
 mod shape;
 mod symmetry;
 
@@ -17,6 +20,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use bits::{Bits, CellSet};
 use lines::Lines;
 pub use position::{Position, PositionError};
+pub use renju::Foul;
+pub(crate) use renju::Ruling;
+pub use rules::Rules;
 pub use shape::{Cell, Shape};
 pub(crate) use symmetry::Symmetry;
 
@@ -80,48 +86,6 @@ impl Outcome {
     }
 }
 
-/// The optional rules, which combine freely. The default has none of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Rules {
-    /// Stones fall along the last axis.
-    pub gravity: bool,
-    /// Completing a line loses.
-    pub misere: bool,
-    /// Lines wrap on every axis.
-    pub torus: bool,
-}
-
-impl Rules {
-    /// The rules with these names: any of `gravity`, `misere` and `torus`.
-    pub fn from_names<T: AsRef<str>>(
-        names: impl IntoIterator<Item = T>,
-    ) -> Result<Rules, GameError> {
-        let mut rules = Rules::default();
-        for name in names {
-            match name.as_ref().trim().to_lowercase().as_str() {
-                "gravity" => rules.gravity = true,
-                "misere" | "misère" => rules.misere = true,
-                "torus" => rules.torus = true,
-                _ => return Err(GameError::UnknownRule(name.as_ref().to_owned())),
-            }
-        }
-        Ok(rules)
-    }
-
-    /// The names of the rules in force, in alphabetical order.
-    pub fn names(self) -> Vec<&'static str> {
-        [
-            (self.gravity, "gravity"),
-            (self.misere, "misere"),
-            (self.torus, "torus"),
-        ]
-        .into_iter()
-        .filter_map(|(in_force, name)| in_force.then_some(name))
-        .collect()
-    }
-}
-
 /// Why a game cannot be set up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -143,10 +107,16 @@ pub enum GameError {
         most: usize,
     },
     /// No rule has this name.
-    #[error("`{0}` is not a rule: the rules are gravity, misere and torus")]
+    #[error("`{0}` is not a rule: the rules are caro, exact, gravity, misere, renju and torus")]
     UnknownRule(String),
+    /// Renju has no meaning on this board or with these other rules, for the reason given.
+    #[error("renju {0}")]
+    NotRenju(String),
     /// No game has this name.
-    #[error("`{0}` is not a known game: choose tictactoe, qubic, connect4 or gomoku")]
+    #[error(
+        "`{0}` is not a known game: choose tictactoe, qubic, connect4, gomoku, gomoku-standard, \
+         caro or renju"
+    )]
     UnknownGame(String),
 }
 
@@ -159,6 +129,8 @@ struct Derived {
     k: usize,
     rules: Rules,
     lines: Lines,
+    /// Empty unless the game is renju.
+    stars: Vec<renju::Star>,
     isometries: OnceLock<Vec<Symmetry>>,
     symmetries: OnceLock<Vec<Symmetry>>,
 }
@@ -167,8 +139,9 @@ impl Game {
     /// The longest line: a line's sum has to fit a signed byte.
     const MAX_K: usize = i8::MAX as usize;
 
-    /// The game of `k` or more in a row on this board.
+    /// The game of `k` in a row on this board.
     pub fn new(shape: Shape, k: usize, rules: Rules) -> Result<Game, GameError> {
+        rules.check(shape, k)?;
         let most = shape.sides().max().unwrap_or(1).min(Game::MAX_K);
         if !(1..=most).contains(&k) {
             return Err(GameError::BadLineLength { k, shape, most });
@@ -177,27 +150,30 @@ impl Game {
             shape,
             k,
             rules,
-            lines: Lines::derive(shape, k, rules.torus),
+            lines: Lines::derive(shape, k, rules),
+            stars: (shape.cells().filter(|_| rules.renju))
+                .map(|cell| renju::Star::of(shape, cell))
+                .collect(),
             isometries: OnceLock::new(),
             symmetries: OnceLock::new(),
         })))
     }
 
-    /// A well-known game: `tictactoe`, `qubic`, `connect4` or `gomoku`.
+    /// A well-known game: `tictactoe`, `qubic`, `connect4`, `gomoku`, `gomoku-standard` (exactly five),
+    /// `caro` or `renju`.
     pub fn named(name: &str) -> Result<Game, GameError> {
         let plain = name.trim().to_lowercase().replace(['-', '_', ' '], "");
-        let (sides, k, gravity): (&[usize], _, _) = match plain.as_str() {
-            "tictactoe" => (&[3, 3], 3, false),
-            "qubic" => (&[4, 4, 4], 4, false),
-            "connect4" | "connectfour" => (&[7, 6], 4, true),
-            "gomoku" => (&[15, 15], 5, false),
+        let (sides, k, rules): (&[usize], _, &[&str]) = match plain.as_str() {
+            "tictactoe" => (&[3, 3], 3, &[]),
+            "qubic" => (&[4, 4, 4], 4, &[]),
+            "connect4" | "connectfour" => (&[7, 6], 4, &["gravity"]),
+            "gomoku" => (&[15, 15], 5, &[]),
+            "gomokustandard" | "standardgomoku" => (&[15, 15], 5, &["exact"]),
+            "caro" => (&[15, 15], 5, &["caro", "exact"]),
+            "renju" => (&[15, 15], 5, &["renju"]),
             _ => return Err(GameError::UnknownGame(name.to_owned())),
         };
-        let rules = Rules {
-            gravity,
-            ..Rules::default()
-        };
-        Game::new(Shape::new(sides)?, k, rules)
+        Game::new(Shape::new(sides)?, k, Rules::from_names(rules)?)
     }
 
     /// The board.
@@ -230,6 +206,23 @@ impl Game {
         self.0.lines.through(cell)
     }
 
+    /// The cells just past a line's ends, as far as the board has them and the rules heed them.
+    #[inline]
+    pub(crate) fn flanks(&self, line: usize) -> [Option<Cell>; 2] {
+        self.0.lines.flanks(line)
+    }
+
+    /// The indices of the lines that have this cell as a flank.
+    pub(crate) fn lines_beside(&self, cell: Cell) -> &[u16] {
+        self.0.lines.beside(cell)
+    }
+
+    /// Whether positions may be composed, with any number of stones for each side. Puzzles of gomoku
+    /// and renju are. On a small board such counts are far likelier to be a mistake.
+    pub(crate) fn has_composed_positions(&self) -> bool {
+        self.shape().cell_count() > 64 && self.shape().sides().len() == 2 && !self.rules().gravity
+    }
+
     /// The cell that must be filled before this one can be, under gravity.
     pub(crate) fn support(&self, cell: Cell) -> Option<Cell> {
         let below = || self.shape().cell(cell.index() + self.shape().last_stride());
@@ -260,7 +253,7 @@ impl Game {
         self.0.isometries.get_or_init(|| symmetry::isometries(self))
     }
 
-    /// A group of maps that keep the lines and gravity, the identity first. It holds the
+    /// A group of maps that keep the lines, their flanks and gravity, the identity first. It holds the
     /// [`isometries`](Game::isometries), and is often larger: 32 maps on 4x4, 192 in Qubic.
     pub(crate) fn symmetries(&self) -> &[Symmetry] {
         self.0.symmetries.get_or_init(|| symmetry::symmetries(self))

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Cell, CellSet, Game, Outcome, Side};
+use super::{Cell, CellSet, Foul, Game, Outcome, Side};
 
 /// Why stones are not a legal position, or a move cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,6 +59,7 @@ pub struct Position {
     turn: Side,
     sums: Vec<i8>,
     outcome: Option<Outcome>,
+    foul: Option<Foul>,
 }
 
 impl Position {
@@ -71,13 +72,15 @@ impl Position {
             turn: first,
             sums: vec![0; game.lines().len()],
             outcome: None,
+            foul: None,
         }
     }
 
     /// The position with these cells, in reading order.
     ///
     /// The side with fewer stones moves. With equal counts X does, unless `turn` says O or X has
-    /// completed a line.
+    /// completed a line. On a flat board of over 64 cells without gravity, `turn` may name either side
+    /// whatever the counts, as in a composed puzzle.
     pub fn from_cells(
         game: &Game,
         cells: &[Option<Side>],
@@ -98,7 +101,9 @@ impl Position {
         }
         position.turn = position.infer_turn(turn)?;
         position.check_ending()?;
-        position.settle(position.has_line(!position.turn));
+        let has_line = position.has_line(!position.turn);
+        position.foul = (!has_line && position.has_overline()).then_some(Foul::Overline);
+        position.settle(has_line);
         Ok(position)
     }
 
@@ -128,6 +133,38 @@ impl Position {
         self.outcome
     }
 
+    /// The forbidden move with which X has lost a game of renju. Stones alone show only an overline, so
+    /// a position from [`Position::from_cells`] has no other.
+    pub fn foul(&self) -> Option<Foul> {
+        self.foul
+    }
+
+    /// Why the side to move would lose at once by this move, under renju.
+    pub fn foul_at(&self, cell: Cell) -> Option<Foul> {
+        let can_foul = self.game.rules().can_foul(self.turn) && self.outcome.is_none();
+        let is_empty =
+            || cell.index() < self.game.shape().cell_count() && self.stone(cell).is_none();
+        (can_foul && is_empty()).then(|| self.game.foul([&self.x, &self.o], cell))?
+    }
+
+    /// The forbidden moves of the side to move, in reading order. They can be played, and lose.
+    pub fn forbidden(&self) -> impl Iterator<Item = (Cell, Foul)> {
+        (self.game.shape().cells()).filter_map(|cell| Some((cell, self.foul_at(cell)?)))
+    }
+
+    /// Whether the sides can have taken turns, which they have unless the position is composed.
+    pub(crate) fn alternates(&self) -> bool {
+        let [mover, other] = [self.turn, !self.turn].map(|side| self.stones(side).len());
+        other == mover || other == mover + 1
+    }
+
+    /// Whether it is a position of a game that X started, or the same with the colours exchanged where
+    /// those do not matter. Tables, books and jobs know no others.
+    pub(crate) fn is_regular(&self) -> bool {
+        let x_started = (self.turn == Side::X) == self.stone_count().is_multiple_of(2);
+        self.alternates() && self.foul.is_none() && (x_started || !self.game.rules().renju)
+    }
+
     /// Each line's sum, in the order of [`Game::lines`]: X's stones count +1 and O's count −1.
     pub fn line_sums(&self) -> &[i8] {
         &self.sums
@@ -135,9 +172,8 @@ impl Position {
 
     /// The lines that one side has completed.
     pub fn completed_lines(&self) -> impl Iterator<Item = &[Cell]> {
-        let is_complete = |sum: i8| usize::from(sum.unsigned_abs()) == self.game.k();
-        let lines = self.game.lines().zip(&self.sums);
-        lines.filter_map(move |(line, &sum)| is_complete(sum).then_some(line))
+        let lines = [Side::X, Side::O].map(|side| self.lines_short_by(side, 0));
+        lines.into_iter().flatten().map(|line| self.game.line(line))
     }
 
     /// The legal moves, in reading order. A finished game has none.
@@ -167,6 +203,7 @@ impl Position {
         } else if self.floats(cell) {
             return Err(PositionError::Floating(shape.cell_name(cell)));
         }
+        self.foul = self.foul_at(cell);
         let completed = self.put(cell, self.turn);
         self.turn = !self.turn;
         self.settle(completed);
@@ -200,21 +237,28 @@ impl Position {
 
     /// The empty cells on which a stone of `side` would complete a line, playable or not.
     pub(crate) fn completing_cells(&self, side: Side) -> CellSet {
-        // Only k − 1 stones of one side and an empty cell give this sum.
-        let one_short = side.sign() * (self.game.k() - 1) as i8;
-        if !self.sums.contains(&one_short) {
-            return CellSet::EMPTY;
+        let cells = self
+            .lines_short_by(side, 1)
+            .flat_map(|line| self.game.line(line));
+        cells.copied().collect::<CellSet>() - self.occupied()
+    }
+
+    /// The indices of the lines whose sum is `gap` short of complete for `side`, and whose flanks allow
+    /// them. Up to a gap of 1 such a line holds no stone of the other side.
+    pub(crate) fn lines_short_by(&self, side: Side, gap: i8) -> impl Iterator<Item = usize> {
+        let wanted = side.sign() * (self.game.k() as i8 - gap);
+        // This test is done with vector instructions, and mostly fails.
+        let count = usize::from(self.sums.contains(&wanted)) * self.sums.len();
+        (0..count).filter(move |&line| self.sums[line] == wanted && self.flanks_allow(line, side))
+    }
+
+    /// Whether the cells just past a line's ends let it count for `side`, as they always do unless the
+    /// rules are exact, caro or renju. The line is given by its index in [`Game::lines`].
+    pub fn flanks_allow(&self, line: usize, side: Side) -> bool {
+        match side {
+            Side::X => self.game.flanks_allow(line, side, [&self.x, &self.o]),
+            Side::O => self.game.flanks_allow(line, side, [&self.o, &self.x]),
         }
-        let lines = self
-            .game
-            .lines()
-            .zip(&self.sums)
-            .filter(|&(_, &sum)| sum == one_short);
-        lines
-            .flat_map(|(line, _)| line)
-            .copied()
-            .collect::<CellSet>()
-            - self.occupied()
     }
 
     /// Adds a stone, and says whether it completes a line.
@@ -227,7 +271,8 @@ impl Position {
         for &line in self.game.lines_through(cell) {
             let sum = &mut self.sums[usize::from(line)];
             *sum += side.sign();
-            completed |= usize::from(sum.unsigned_abs()) == self.game.k();
+            completed |= usize::from(sum.unsigned_abs()) == self.game.k()
+                && self.flanks_allow(line.into(), side);
         }
         completed
     }
@@ -237,6 +282,7 @@ impl Position {
         self.outcome = match (completed, self.game.rules().misere) {
             (true, false) => Some(Outcome::Win(!self.turn)),
             (true, true) => Some(Outcome::Win(self.turn)),
+            (false, _) if self.foul.is_some() => Some(Outcome::Win(self.turn)),
             (false, _) => (self.empty_count() == 0).then_some(Outcome::Draw),
         };
     }
@@ -246,18 +292,30 @@ impl Position {
     }
 
     fn has_line(&self, side: Side) -> bool {
-        self.sums.contains(&(side.sign() * self.game.k() as i8))
+        self.lines_short_by(side, 0).next().is_some()
+    }
+
+    /// Whether X has more than five in a row under renju, unless it has exactly five too.
+    fn has_overline(&self) -> bool {
+        self.game.rules().renju && self.sums.contains(&5) && !self.has_line(Side::X)
+    }
+
+    /// Whether this side has made a move that ends the game.
+    fn has_ended_game(&self, side: Side) -> bool {
+        self.has_line(side) || (side == Side::X && self.has_overline())
     }
 
     fn infer_turn(&self, given: Option<Side>) -> Result<Side, PositionError> {
         let (x, o) = (self.x.len(), self.o.len());
-        if x.abs_diff(o) > 1 {
+        if let Some(given) = given.filter(|_| self.game.has_composed_positions()) {
+            return Ok(given);
+        } else if x.abs_diff(o) > 1 {
             return Err(PositionError::Unbalanced { x, o });
         }
         let turn = match x.cmp(&o) {
             Ordering::Less => Side::X,
             Ordering::Greater => Side::O,
-            Ordering::Equal if self.has_line(Side::X) => given.unwrap_or(Side::O),
+            Ordering::Equal if self.has_ended_game(Side::X) => given.unwrap_or(Side::O),
             Ordering::Equal => given.unwrap_or(Side::X),
         };
         match given {
@@ -268,7 +326,10 @@ impl Position {
 
     /// Checks that the last move, and it alone, completed whatever lines there are.
     fn check_ending(&self) -> Result<(), PositionError> {
-        match (self.has_line(self.turn), self.has_line(!self.turn)) {
+        match (
+            self.has_ended_game(self.turn),
+            self.has_ended_game(!self.turn),
+        ) {
             (false, false) => return Ok(()),
             (true, true) => return Err(PositionError::BothHaveLines),
             (true, false) => return Err(PositionError::PlayedOn(self.turn)),
@@ -285,7 +346,7 @@ impl Position {
     }
 }
 
-/// The sums and the outcome follow from the stones, so they are left out.
+/// The sums follow from the stones, and nearly always the outcome does, so they are left out.
 impl std::hash::Hash for Position {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         (&self.game, self.x, self.o, self.turn).hash(state);
@@ -301,16 +362,10 @@ impl std::fmt::Debug for Position {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{game, random_game, random_position};
+    use crate::testing::{game, random_game, random_position, stones_of};
 
     fn read(board: &str, k: usize, rules: &str, text: &str) -> Result<Position, PositionError> {
-        let stone = |mark| match mark {
-            'x' => Some(Side::X),
-            'o' => Some(Side::O),
-            _ => None,
-        };
-        let cells: Vec<_> = text.replace('/', "").chars().map(stone).collect();
-        Position::from_cells(&game(board, k, rules), &cells, None)
+        Position::from_cells(&game(board, k, rules), &stones_of(text), None)
     }
 
     #[test]
@@ -346,7 +401,9 @@ mod tests {
                 position.play(cell).unwrap();
                 let cells: Vec<_> = game.shape().cells().map(|c| position.stone(c)).collect();
                 let recomputed = Position::from_cells(&game, &cells, Some(position.turn()));
-                assert_eq!(recomputed.as_ref(), Ok(&position));
+                if matches!(position.foul(), None | Some(Foul::Overline)) {
+                    assert_eq!(recomputed.as_ref(), Ok(&position));
+                }
                 for (line, &sum) in game.lines().zip(position.line_sums()) {
                     let signs = line
                         .iter()

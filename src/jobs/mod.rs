@@ -92,7 +92,7 @@ impl JobPlan {
     /// Whether the Maker-Breaker search applies, which shows early if a draw is likely.
     fn has_ordinary_rules(&self) -> bool {
         let rules = self.game().rules();
-        !rules.gravity && !rules.misere
+        !rules.gravity && !rules.misere && !rules.renju
     }
 }
 
@@ -103,6 +103,11 @@ pub enum JobsError {
     /// A search, a file or a budget has failed.
     #[error(transparent)]
     Solve(#[from] SolveError),
+    /// The position is composed, or is of a game of renju that O started or a foul has ended.
+    #[error(
+        "jobs need a position in which the sides have taken turns, and under renju X has started"
+    )]
+    Irregular,
     /// The folder has no plan.
     #[error("{} is not a folder of jobs", .0.display())]
     NoPlan(PathBuf),
@@ -176,7 +181,9 @@ impl Jobs {
         plan: JobPlan,
         budget: &Budget,
     ) -> Result<Jobs, JobsError> {
-        if let Some(max_ply) = plan.max_ply {
+        if !plan.position.is_regular() {
+            return Err(JobsError::Irregular);
+        } else if let Some(max_ply) = plan.max_ply {
             BookPlan::new(plan.game(), max_ply, budget)?;
         }
         let folder = Folder::create(path.as_ref(), &plan)?;

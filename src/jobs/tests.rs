@@ -52,6 +52,11 @@ fn jobs_without_any_time_prove_random_positions_as_minimax_solves_them() {
             continue;
         }
         let folder = tempfile::tempdir().unwrap();
+        if !position.is_regular() {
+            let refusal = Jobs::create(folder.path(), JobPlan::proof(position), &budget());
+            assert!(matches!(refusal, Err(JobsError::Irregular)));
+            continue;
+        }
         let jobs = start(
             folder.path(),
             JobPlan::proof(position.clone()).job_time(Duration::ZERO),
@@ -253,10 +258,10 @@ fn a_book_by_jobs_has_the_true_values_and_a_false_one_is_named() {
         if !time.is_zero() {
             forge(&jobs, last.as_ref().unwrap(), |_, report| {
                 if let Finding::Valued(verdict, _) = &mut report.findings[0].1 {
-                    *verdict = crate::table::book::Verdict::of(crate::Value::exact(
-                        Outcome::Win(Side::X),
-                        1,
-                    ));
+                    *verdict = crate::table::book::Verdict::of(
+                        crate::Value::exact(Outcome::Win(Side::X), 1),
+                        &jobs.plan.position,
+                    );
                 }
             });
             let merged = jobs.merge(&file, usize::MAX, &budget());

@@ -71,7 +71,9 @@ impl Builder<'_> {
     fn add(&mut self, position: Position, aim: Aim) -> Id {
         let (stones, map) = least_image(&position);
         let (key, turn) = (Key { stones, aim }, position.turn());
-        if let Some(&id) = self.ids.get(&key) {
+        // After a forbidden move the same stones may also stand in a game that goes on.
+        let is_shared = position.foul().is_none();
+        if let Some(&id) = self.ids.get(&key).filter(|_| is_shared) {
             return id;
         }
         let cell = |&number: &u16| map.undo(Cell::new(number.into()));
@@ -111,7 +113,8 @@ impl Builder<'_> {
             state,
             succeeds,
         });
-        self.ids.insert(key, self.nodes.len() - 1);
+        self.ids
+            .extend(is_shared.then_some((key, self.nodes.len() - 1)));
         self.nodes.len() - 1
     }
 

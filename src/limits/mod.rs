@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 #[cfg(feature = "files")]
 pub(crate) use block_cache::BlockCache;
-pub(crate) use pool::Pool;
+pub(crate) use pool::{Pool, Work, erased};
 
 /// A handle on long work, for other threads to watch it and stop it. Clones share one state.
 #[derive(Clone, Debug, Default)]

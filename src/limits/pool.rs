@@ -1,5 +1,7 @@
 //! The threads of a search, or of work on a table.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub(crate) struct Pool(ThreadPool);
@@ -25,30 +27,51 @@ impl Pool {
 
     /// Does `work` on one of the threads, where its parallel iterators use them all.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.wait_for(|| self.0.install(work))
+        erased(work, |work| self.install_erased(work))
     }
 
-    /// Does `work` on every thread, given the thread's number.
+    fn install_erased(&self, work: Work) {
+        self.wait_for(&mut || self.0.install(&mut *work));
+    }
+
+    /// Does `work` on every thread, given the thread's number. The results come as they are ready.
     pub fn broadcast<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        self.wait_for(|| self.0.broadcast(|thread| work(thread.index())))
+        let results = Mutex::new(Vec::new());
+        self.broadcast_erased(&|number| {
+            let result = work(number);
+            (results.lock().unwrap_or_else(PoisonError::into_inner)).push(result);
+        });
+        results.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn broadcast_erased(&self, work: &(dyn Fn(usize) + Sync)) {
+        self.wait_for(&mut || _ = self.0.broadcast(|thread| work(thread.index())));
     }
 
     /// Makes a call that waits for the pool.
     ///
     /// A thread of the caller's own rayon pool would start further jobs while it waits, each on top
     /// of the last, until its stack overflows. So a plain thread waits in its place.
-    fn wait_for<T: Send>(&self, call: impl FnOnce() -> T + Send) -> T {
-        let mut call = Some(call);
-        let mut once = || call.take().expect("a call is made once")();
+    fn wait_for(&self, call: Work) {
         if rayon::current_thread_index().is_some() && self.0.current_thread_index().is_none() {
             let outcome = std::thread::scope(|scope| {
-                let thread = std::thread::Builder::new().spawn_scoped(scope, &mut once);
+                let thread = std::thread::Builder::new().spawn_scoped(scope, &mut *call);
                 thread.map(|thread| thread.join())
             });
             if let Ok(outcome) = outcome {
                 return outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
         }
-        once()
+        call();
     }
+}
+
+/// Work whose type is hidden. Code for threads is large, and would be compiled for each type.
+pub(crate) type Work<'a> = &'a mut (dyn FnMut() + Send);
+
+/// The result of `work`, which `run` must do once.
+pub(crate) fn erased<T: Send>(work: impl FnOnce() -> T + Send, run: impl FnOnce(Work)) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    run(&mut || result = work.take().map(|work| work()));
+    result.expect("the work is done once")
 }

@@ -122,7 +122,7 @@ impl Mark {
 
     fn of_word(text: &str) -> Option<Mark> {
         let is_distance = |text: &str| text == "?" || is_number(text.trim_start_matches('≤'));
-        if text.strip_prefix(['W', 'L']).is_some_and(is_distance)
+        if text.strip_prefix(['W', 'L', '!']).is_some_and(is_distance)
             || text.strip_suffix('%').is_some_and(is_number)
         {
             return Some(Mark::Value);

@@ -32,4 +32,5 @@ pub use request::Request;
 pub use setup::Setup;
 
 pub(crate) use error::{quote, unreadable};
+pub(crate) use names::ForbiddenMove;
 pub(crate) use request::entries;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{NotationError, quote, unreadable};
-use crate::game::{Cell, Game, PositionError, Shape};
+use crate::game::{Cell, Foul, Game, Position, PositionError, Shape};
 
 /// Where row 1 is, in cells' names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -131,6 +131,25 @@ pub struct NamedMove {
     cell: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     column: Option<usize>,
+}
+
+/// A move that renju forbids, in JSON: its keys, and why as `foul`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct ForbiddenMove {
+    #[serde(flatten)]
+    name: NamedMove,
+    foul: Foul,
+}
+
+impl ForbiddenMove {
+    /// Those of a position, in reading order. `None` unless X is to move under renju.
+    pub fn all(position: &Position, names: Names) -> Option<Vec<ForbiddenMove>> {
+        let moves = position.forbidden().map(|(cell, foul)| ForbiddenMove {
+            name: names.json(cell),
+            foul,
+        });
+        (position.game().rules().can_foul(position.turn())).then(|| moves.collect())
+    }
 }
 
 /// The column, from 1, that one or two letters name.

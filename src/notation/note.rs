@@ -24,7 +24,9 @@ pub enum Note {
     PairsAsRows,
     /// The record has variations.
     MainLine,
-    /// The text names these rules, which are not played, and the game was chosen all the same.
+    /// The sides cannot have taken turns, so the position is taken for a composed one.
+    Composed,
+    /// The text names these rules, and another game was chosen all the same.
     OtherRules(String),
     /// A caption says this, which a setting overrides or which seems to be no rule.
     CaptionIgnored(String),
@@ -70,11 +72,10 @@ impl fmt::Display for Note {
                  say how they count",
             ),
             Note::MainLine => f.write_str("the record has variations; its main line is read"),
-            Note::OtherRules(rules) => write!(
-                f,
-                "the text's rules, {rules}, are not applied: no move is forbidden, \
-                 and a longer line wins too"
+            Note::Composed => f.write_str(
+                "the sides cannot have taken turns, so the position is read as a composed puzzle",
             ),
+            Note::OtherRules(rules) => write!(f, "the text's rules, {rules}, are not applied"),
             Note::CaptionIgnored(words) => write!(f, "the caption's \"{words}\" is not applied"),
             Note::IgnoredKeys(keys) => write!(f, "the keys {keys:?} are ignored"),
         }

@@ -2,7 +2,7 @@
 
 use super::clean::clean;
 use super::setup::check_length;
-use super::{Names, NotationError, Note, Remedy, RowsFrom, Setup, move_list, unreadable};
+use super::{Names, NotationError, Note, RowsFrom, Setup, move_list, unreadable};
 use crate::game::{Cell, Position};
 
 /// A position as it was read, with the moves that led to it where the text gives them.
@@ -84,20 +84,12 @@ impl Reading {
         Ok(())
     }
 
-    /// Refuses a text that names rules which are not played, unless the game is `given`.
-    pub(super) fn check_rules_are_played(&self, given: &Setup) -> Result<(), NotationError> {
-        let likely = (self.position.game().k() == 5).then_some("gomoku");
-        let mut notes = self.notes.iter().filter(|_| given.k.is_none());
-        notes.try_for_each(|note| match note {
-            Note::OtherRules(rules) => Err(unreadable!(Remedy::Game(likely) =>
-                "the text's rules are {rules}, but here no move is forbidden and a longer line \
-                 wins too; to solve it that way, give k or choose the game"
-            )),
-            _ => Ok(()),
-        })
-    }
-
     pub(super) fn advance(&mut self, cell: Cell) -> Result<(), NotationError> {
+        if let Some(foul) = self.position.foul() {
+            return Err(unreadable!(
+                "the game is already over: X has lost by {foul}"
+            ));
+        }
         self.start.get_or_insert_with(|| self.position.clone());
         let played = self.position.play(cell);
         played.map_err(|error| self.names().reword(error))?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::clean::clean;
 use super::marks::Stone;
-use super::{Caption, CountFrom, Names, NotationError, Reading, Request, RowsFrom};
+use super::{Caption, CountFrom, Names, NotationError, Note, Reading, Request, RowsFrom};
 use super::{default_k, move_list, quote, records, unreadable, written};
 use crate::game::{Game, Position, PositionError, Rules, Shape, Side};
 
@@ -21,7 +21,7 @@ use crate::game::{Game, Position, PositionError, Rules, Shape, Side};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
-    /// The board. By default it is the position's shape, else 3x3.
+    /// The board. By default it is the position's shape, else 3x3, or 15x15 under renju.
     pub shape: Option<Shape>,
     /// How many in a row end the game. By default it is [`Shape::default_k`], but a flat board with
     /// both sides over 5 has no default.
@@ -100,7 +100,8 @@ impl Setup {
 
     /// The empty board, as a reading that moves can be played on.
     pub fn start(&self) -> Result<Reading, NotationError> {
-        let shape = self.shape.map_or_else(|| Shape::new(&[3, 3]), Ok)?;
+        let side = if self.rules.renju { 15 } else { 3 };
+        let shape = self.shape.map_or_else(|| Shape::new(&[side, side]), Ok)?;
         let first = self.turn.unwrap_or(Side::X);
         let position = Position::empty(&self.game(shape)?, first);
         Ok(Reading::new(position, *self))
@@ -152,15 +153,19 @@ impl Setup {
         Ok(Setup {
             shape: self.shape.or(caption.shape),
             k: self.k.or(caption.k),
-            rules: Rules {
-                gravity: self.rules.gravity || caption.rules.gravity,
-                misere: self.rules.misere || caption.rules.misere,
-                torus: self.rules.torus || caption.rules.torus,
-            },
+            rules: self.rules.with(match self.is_chosen() {
+                true => caption.rules.without_flanks(),
+                false => caption.rules,
+            }),
             turn: self.agreed_turn(caption.turn)?,
             rows_from: self.rows_from.or(caption.rows_from),
             count_from: self.count_from.or(caption.count_from),
         })
+    }
+
+    /// Whether it says which rows win. A text's own words on that are then only noted.
+    pub(super) fn is_chosen(&self) -> bool {
+        self.k.is_some() || self.rules.has_flanks()
     }
 
     /// This setup with the turn that the text states, if the two agree.
@@ -194,7 +199,10 @@ impl Setup {
         let position = Position::from_cells(&game, stones, self.turn);
         let position = position.map_err(|error| names.reword(error))?;
         let shape = Some(shape);
-        Ok(Reading::new(position, Setup { shape, ..*self }))
+        let mut reading = Reading::new(position, Setup { shape, ..*self });
+        let is_composed = !reading.position().alternates();
+        reading.notes.extend(is_composed.then_some(Note::Composed));
+        Ok(reading)
     }
 
     fn game(&self, shape: Shape) -> Result<Game, NotationError> {
@@ -203,7 +211,7 @@ impl Setup {
             /// does to read.
             static LAST: RefCell<Option<Game>> = const { RefCell::new(None) };
         }
-        let k = self.k.or_else(|| default_k::of(shape));
+        let k = (self.k.or(self.rules.renju.then_some(5))).or_else(|| default_k::of(shape));
         let k = k.ok_or_else(|| default_k::missing(shape, self.rules))?;
         LAST.with_borrow_mut(|last| match last {
             Some(game) if (game.shape(), game.k(), game.rules()) == (shape, k, self.rules) => {

@@ -194,6 +194,12 @@ pub mod plans {
         dfpn_limit: f32 = 1000.0;
         /// It gets this many nodes for each node of effort.
         dfpn_nodes: f32 = 10.0;
+        /// Under renju, the full search for a sequence of fours gets this many.
+        vcf_nodes: f32 = 0.5;
+        /// The search by fours and threes gets this many.
+        threes_nodes: f32 = 3.0;
+        /// The search by any threats gets this many.
+        vct_nodes: f32 = 20.0;
         /// A move looks won below this MCTS value.
         won_value: f32 = 24.0;
         /// That threshold rises by this much each time that the effort doubles.

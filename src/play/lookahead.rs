@@ -100,9 +100,8 @@ impl Lookahead<'_> {
         rng.shuffle(&mut moves);
         moves.sort_by_cached_key(|&cell| {
             let is_urgent = !self.misere && threats.contains(&Some(cell));
-            let is_fatal = self.misere && board.completes(cell);
             let appeal = (Reverse(board.appeal(cell)), board.remoteness(cell));
-            (!is_urgent, is_fatal, appeal)
+            (board.is_fatal(cell), !is_urgent, appeal)
         });
         moves.truncate(ROOT_WIDTH);
         let heaviest = moves.iter().map(|&cell| board.appeal(cell).abs()).max();
@@ -134,9 +133,10 @@ impl Lookahead<'_> {
         alpha: i64,
         beta: i64,
     ) -> Result<i64, Spent> {
-        if self.board.completes(cell) {
-            let win = WIN - ply * PLY;
-            return Ok(if self.misere { -win } else { win });
+        if self.board.is_fatal(cell) {
+            return Ok(ply * PLY - WIN);
+        } else if self.board.completes(cell) {
+            return Ok(WIN - ply * PLY);
         }
         self.board.play(cell);
         let reply = self.negamax(plies, ply + 1, -beta, -alpha);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::threats::{Threat, is_forked, lines_forced, threats};
-use crate::game::{Cell, Game, Outcome, Position, Side};
+use crate::game::{Cell, Foul, Game, Outcome, Position, Side};
 use crate::notation::{Names, RowsFrom};
 use crate::value::Value;
 
@@ -17,6 +17,8 @@ const MOST_NAMED: usize = 3;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ReasonKind {
+    /// A mistake: renju forbids the move.
+    Forbidden,
     /// A mistake: a win in one was there.
     MissedWin,
     /// A mistake: the opponent now wins in one.
@@ -71,6 +73,7 @@ pub struct Reason {
     game: Game,
     /// The move completes a line under misère, or opens the cell above it under gravity.
     is_self_inflicted: bool,
+    foul: Option<Foul>,
     /// The game was lost before the move.
     was_lost: bool,
 }
@@ -89,7 +92,9 @@ impl Reason {
         let lines_of = |threats: &[Threat]| threats.iter().map(|t| t.line.to_vec()).collect();
         let missed: Vec<_> = threats(before, side).collect();
         let unblocked: Vec<_> = threats(&after, !side).collect();
-        if let Some(win) = missed.first() {
+        if reason.foul.is_some() {
+            reason.kind = ReasonKind::Forbidden;
+        } else if let Some(win) = missed.first() {
             (reason.kind, reason.lines) = (ReasonKind::MissedWin, lines_of(&missed));
             reason.cell = win.cell;
         } else if let Some(threat) = unblocked.first() {
@@ -147,6 +152,7 @@ impl Reason {
             result: value.result(),
             game: after.game().clone(),
             is_self_inflicted: false,
+            foul: after.foul(),
             was_lost: false,
         }
     }
@@ -194,6 +200,9 @@ impl Reason {
         };
         let answer = self.continuation.first().copied();
         match (self.kind, answer) {
+            (ReasonKind::Forbidden, _) if let Some(foul) = self.foul => {
+                format!("is forbidden: it makes {foul}, which loses")
+            }
             (ReasonKind::MissedWin, _) => format!("misses a win: {}", completes(self.cell)),
             (ReasonKind::UnblockedThreat, Some(win)) if self.is_self_inflicted => {
                 format!("lets {them} play on top of it: {}", completes(win))

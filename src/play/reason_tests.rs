@@ -18,7 +18,9 @@ fn wins(position: &Position, side: Side) -> (BTreeSet<Cell>, Lines) {
     let (mut cells, mut lines) = (BTreeSet::new(), Lines::new());
     for cell in position.moves().filter(|_| !position.game().rules().misere) {
         let is_ours = |&other: &Cell| other == cell || position.stone(other) == Some(side);
-        for line in (position.game().lines()).filter(|line| line.iter().all(is_ours)) {
+        let all = position.game().lines().enumerate();
+        let counting = all.filter_map(|(i, line)| position.flanks_allow(i, side).then_some(line));
+        for line in counting.filter(|line| line.iter().all(is_ours)) {
             cells.insert(cell);
             lines.insert(line.to_vec());
         }
@@ -83,11 +85,15 @@ fn random_record(rng: &mut Rng) -> Record {
     record
 }
 
-/// Random games that minimax can judge in a moment.
+/// Random games that minimax can judge in a moment, and in which a threat has just one block.
 fn random_records(seed: u64, count: usize) -> impl Iterator<Item = Record> {
     let mut rng = Rng::with_seed(seed);
     let records = std::iter::repeat_with(move || random_record(&mut rng));
-    (records.filter(|record| record.start().empty_count() <= 10)).take(count)
+    let is_fit = |record: &Record| {
+        let rules = record.start().game().rules();
+        record.start().empty_count() <= 10 && !rules.caro && !rules.renju
+    };
+    records.filter(is_fit).take(count)
 }
 
 fn check_mistake(minimax: &mut Minimax, before: &Position, cell: Cell, reason: &Reason) {
@@ -290,4 +296,17 @@ fn a_review_ends_soon_after_every_grade_is_proven() {
     assert_eq!((review.moves[0].grade, review.stopped), (Grade::Best, None));
     // Valuing the moves on the edge takes far more.
     assert!(monitor.nodes() < 2_000_000, "{}", monitor.nodes());
+}
+
+#[test]
+fn under_caro_two_threats_that_one_flank_stops_are_no_fork() {
+    for (rules, is_fork, block) in [("exact", true, 1), ("caro", false, 5)] {
+        let cells = crate::testing::stones_of("o.xxx../......./......o");
+        let position = Position::from_cells(&game("7x3", 4, rules), &cells, None).unwrap();
+        assert_eq!(super::threats::is_forked(&position), is_fork);
+        assert_eq!(
+            super::threats::forced_block(&position),
+            Some(Cell::new(block))
+        );
+    }
 }

@@ -14,41 +14,55 @@ use crate::params::play::{FORCING_WORK, POSITION_WORK};
 pub(super) struct Threat<'a> {
     pub cell: Cell,
     pub line: &'a [Cell],
+    index: usize,
 }
 
 /// The threats of `side`, whether or not it is to move. Under misère there are none.
 pub(super) fn threats(position: &Position, side: Side) -> impl Iterator<Item = Threat<'_>> {
     let can_win = position.outcome().is_none() && !position.game().rules().misere;
     let is_filled = |cell| position.stone(cell).is_some();
-    lines_short_by(position, side, 1).filter_map(move |line| {
+    position.lines_short_by(side, 1).filter_map(move |index| {
+        let line = position.game().line(index);
         let cell = *line.iter().find(|&&cell| !is_filled(cell))?;
         let is_playable = position.game().support(cell).is_none_or(is_filled);
-        (can_win && is_playable).then_some(Threat { cell, line })
+        (can_win && is_playable).then_some(Threat { cell, line, index })
     })
 }
 
-/// Whether the side that has just moved threatens on two cells, so that one block is not enough.
-pub(super) fn is_forked(position: &Position) -> bool {
-    let cells: CellSet = (threats(position, !position.turn()).map(|t| t.cell)).collect();
-    cells.len() > 1
+/// The moves that stop all the threats of the side that has just moved, if it has any. Under caro a
+/// stone on a line's last flank stops it too.
+fn blocks(position: &Position) -> Option<CellSet> {
+    let (game, side, occupied) = (position.game(), !position.turn(), position.occupied());
+    let stones = [side, !side].map(|side| position.stones(side));
+    let stops = threats(position, side).map(|threat| {
+        let flank = game.closing_flank(threat.index, stones.each_ref());
+        let flank = flank.filter(|&flank| game.is_playable(&occupied, flank));
+        CellSet::from_iter(flank).with(threat.cell)
+    });
+    stops.reduce(|all, stops| all & stops)
 }
 
-/// The block that the side to move must make, if it has to make one.
+/// Whether the side that has just moved has threats that no one move stops.
+pub(super) fn is_forked(position: &Position) -> bool {
+    blocks(position).is_some_and(|blocks| blocks.is_empty())
+}
+
+/// The block that the side to move must make, if it has to make one and has no choice. Against a fork
+/// it is one of the threatened cells.
 pub(super) fn forced_block(position: &Position) -> Option<Cell> {
-    let turn = position.turn();
-    position
-        .winning_cell(!turn)
-        .filter(|_| position.winning_cell(turn).is_none())
+    let (turn, blocks) = (position.turn(), blocks(position)?);
+    let block = blocks.first().or(position.winning_cell(!turn));
+    block.filter(|_| blocks.len() < 2 && position.winning_cell(turn).is_none())
 }
 
 /// Keeps the moves that lie on the other side's shortest lines, if any do. Where all moves lose equally
 /// soon, those look like a defence.
 pub(super) fn keep_blocks(position: &Position, moves: &mut Vec<Cell>) {
     for gap in (1..=2).filter(|_| !position.game().rules().misere) {
-        let lines = lines_short_by(position, !position.turn(), gap);
-        let blocks: CellSet = lines.flatten().copied().collect();
-        if moves.iter().any(|&cell| blocks.has(cell)) {
-            return moves.retain(|&cell| blocks.has(cell));
+        let blocks = cells_short_by(position, !position.turn(), gap);
+        let is_block = |&cell: &Cell| blocks.has(cell) && position.foul_at(cell).is_none();
+        if moves.iter().any(is_block) {
+            return moves.retain(is_block);
         }
     }
 }
@@ -121,18 +135,15 @@ fn threatening_moves(position: &Position) -> CellSet {
     match position.game().rules().gravity {
         // A stone also threatens by making the cell above it playable.
         true => moves,
-        false => {
-            let lines = lines_short_by(position, position.turn(), 2);
-            lines.flatten().copied().collect::<CellSet>() & moves
-        }
+        false => cells_short_by(position, position.turn(), 2) & moves,
     }
 }
 
-/// The lines whose sum is `gap` short of complete for `side`.
-fn lines_short_by(position: &Position, side: Side, gap: i8) -> impl Iterator<Item = &[Cell]> {
-    let game = position.game();
-    let wanted = side.sign() * (game.k() as i8 - gap);
-    let sums = position.line_sums().iter().enumerate();
-    sums.filter(move |&(_, &sum)| sum == wanted)
-        .map(|(index, _)| game.line(index))
+/// The cells of the lines whose sum is `gap` short of complete for `side`.
+fn cells_short_by(position: &Position, side: Side, gap: i8) -> CellSet {
+    let lines = position.lines_short_by(side, gap);
+    lines
+        .flat_map(|line| position.game().line(line))
+        .copied()
+        .collect()
 }

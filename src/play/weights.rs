@@ -1,6 +1,6 @@
 //! A board that estimates who stands better, by weighing the lines that each side can still fill.
 
-use crate::game::{Cell, Game, Position, Side};
+use crate::game::{Cell, CellSet, Game, Position, Side};
 
 /// Each stone makes a line four times heavier, from this many cells short of complete.
 const NEAR: usize = 8;
@@ -21,7 +21,8 @@ impl Tally {
 pub(super) struct WeighedBoard<'a> {
     game: &'a Game,
     turn: Side,
-    taken: Vec<bool>,
+    /// X's and O's.
+    stones: [CellSet; 2],
     supports: Vec<Option<Cell>>,
     tallies: Vec<Tally>,
     /// The weight of an open line, by its stone count.
@@ -37,7 +38,7 @@ impl<'a> WeighedBoard<'a> {
         let mut board = WeighedBoard {
             game,
             turn: position.turn(),
-            taken: vec![false; game.shape().cell_count()],
+            stones: [CellSet::EMPTY; 2],
             supports: game.shape().cells().map(|c| game.support(c)).collect(),
             tallies: vec![Tally::default(); game.lines().len()],
             weights: (0..=game.k()).map(weight).collect(),
@@ -66,7 +67,7 @@ impl<'a> WeighedBoard<'a> {
     }
 
     fn change(&mut self, cell: Cell, side: Side, stones: i8) {
-        self.taken[cell.index()] = stones > 0;
+        self.stones[side as usize].toggle(cell);
         for &line in self.game.lines_through(cell) {
             let before = self.tallies[usize::from(line)];
             let after = Tally {
@@ -95,11 +96,11 @@ impl<'a> WeighedBoard<'a> {
 
     /// The work of one pass over the lines and cells.
     pub fn size(&self) -> usize {
-        self.tallies.len() + self.taken.len()
+        self.tallies.len() + self.supports.len()
     }
 
     fn is_playable(&self, cell: Cell) -> bool {
-        let is_taken = |cell: Cell| self.taken[cell.index()];
+        let is_taken = |cell: Cell| self.stones.iter().any(|stones| stones.has(cell));
         !is_taken(cell) && self.supports[cell.index()].is_none_or(is_taken)
     }
 
@@ -109,21 +110,28 @@ impl<'a> WeighedBoard<'a> {
 
     /// Whether the side to move would complete a line at `cell`.
     pub fn completes(&self, cell: Cell) -> bool {
-        let one_short = self.one_short(self.turn);
-        self.through(cell).any(|tally| tally.sum == one_short)
+        let mut lines = self.game.lines_through(cell).iter();
+        lines.any(|&line| self.is_one_short(line.into(), self.turn))
+    }
+
+    /// Whether the side to move would lose at once by this move.
+    pub fn is_fatal(&self, cell: Cell) -> bool {
+        let rules = self.game.rules();
+        rules.misere && self.completes(cell)
+            || rules.can_foul(self.turn) && self.game.foul(self.stones.each_ref(), cell).is_some()
     }
 
     /// A playable cell that would complete a line of `side`.
     pub fn threat(&self, side: Side) -> Option<Cell> {
-        let one_short = self.one_short(side);
-        let lines = self.tallies.iter().enumerate();
-        let threats = lines.filter(|(_, tally)| tally.sum == one_short);
-        let mut cells = threats.flat_map(|(line, _)| self.game.line(line).iter().copied());
+        let threats = (0..self.tallies.len()).filter(|&line| self.is_one_short(line, side));
+        let mut cells = threats.flat_map(|line| self.game.line(line).iter().copied());
         cells.find(|&cell| self.is_playable(cell))
     }
 
-    fn one_short(&self, side: Side) -> i8 {
-        side.sign() * (self.game.k() - 1) as i8
+    fn is_one_short(&self, line: usize, side: Side) -> bool {
+        let stones = || [side, !side].map(|side| &self.stones[side as usize]);
+        self.tallies[line].sum == side.sign() * (self.game.k() - 1) as i8
+            && self.game.flanks_allow(line, side, stones())
     }
 
     /// A cell's priority as a move: the weight of the open lines

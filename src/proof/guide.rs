@@ -101,6 +101,7 @@ impl Proof {
     fn opening_for(&self, position: &Position, aim: Aim) -> Option<Advice> {
         let stones = |p: &Position| [p.stones(p.turn()), p.stones(!p.turn())];
         let applies = stones(position) == stones(&self.root)
+            && self.suits_colours_of(position)
             && self.duties().contains(&(self.root.turn(), aim));
         self.opening.filter(|_| applies).map(|cell| Advice {
             aim,
@@ -207,8 +208,8 @@ impl Proof {
                 let [ours, theirs]: [CellSet; 2] =
                     [now.turn(), !now.turn()].map(|side| stones(side).collect());
                 let mut found = None;
-                let walked = tree.walk(now.game(), &mut |stones, cell, zone| {
-                    if stones[0] == ours && zone.bears(theirs - stones[1]) {
+                let walked = tree.walk(now.game(), now.turn(), &mut |stones, cell, zone| {
+                    if stones[0] == ours && zone.bears(stones[1], theirs) {
                         found.get_or_insert(frame.real(cell));
                     }
                 });

@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::container::{Destination, Reader};
-use crate::game::{Cell, Outcome, Position, Rules, Side};
+use crate::game::{Cell, Game, Outcome, Position, Rules, Side};
 use crate::testing::{
     Minimax, game, quiet_position, random_game, random_game_under, random_position,
 };
@@ -122,6 +122,7 @@ fn following_up_is_accepted_only_where_it_achieves_the_aim() {
             gravity: true,
             torus: round % 5 == 0,
             misere: false,
+            ..Rules::default()
         };
         let (game, empty) = (random_game_under(&mut rng, 36, rules), rng.usize(3..=10));
         let position = random_position(&mut rng, &game, empty);
@@ -514,4 +515,48 @@ fn a_small_file_that_unpacks_to_a_vast_proof_is_refused_within_the_limits() {
         Budget::default().time_limit(std::time::Duration::ZERO),
     );
     assert!(matches!(error, BudgetError::Stopped(Limit::Time)));
+}
+
+#[test]
+fn no_tree_closes_a_line_that_is_already_complete() {
+    let game = Game::named("caro").unwrap();
+    let mut cells = vec![None; 225];
+    let cell = |name| Position::empty(&game, Side::X).read_move(name).unwrap();
+    for (side, names) in [
+        (Side::X, "c8 h9 h10 h11 i9 i10 i11"),
+        (Side::O, "d8 e8 f8 g8"),
+    ] {
+        (names.split(' ')).for_each(|name| cells[cell(name).index()] = Some(side));
+    }
+    let root = Position::from_cells(&game, &cells, Some(Side::O)).unwrap();
+    let mut proof = Proof::new(root.clone(), Outcome::Win(Side::X));
+    let stones = [Side::X, Side::O].map(|side| root.stones(side));
+    proof.trees =
+        Vec::from(["i8", "h8"].map(|name| Tree::new(stones, vec![Token::of(cell(name))])));
+    let (moves, sequences, trees) = (Vec::new(), Vec::new(), vec![0, 1]);
+    let step = Step::Answers {
+        moves,
+        sequences,
+        trees,
+    };
+    proof.steps.insert(Situation::of(&root, Aim::Win), step);
+    assert_eq!(flaw(&proof).unwrap().fault, "they complete a line first");
+}
+
+#[test]
+fn a_proof_of_renju_says_nothing_of_the_same_stones_in_other_colours() {
+    let root = |first| {
+        let empty = Position::empty(&Game::named("renju").unwrap(), first);
+        let moves = empty.read_moves("h8 a1 i8 a3 j8 a5").unwrap();
+        moves
+            .into_iter()
+            .fold(empty, |before, cell| before.after(cell).unwrap())
+    };
+    let proof = proof_by(Solver::new().threads(1), &root(Side::X));
+    let after = |first| root(first).after(proof.opening.unwrap()).unwrap();
+    assert!(proof.value(&root(Side::X)).is_some() && proof.value(&after(Side::X)).is_some());
+    assert_eq!(
+        [proof.value(&root(Side::O)), proof.value(&after(Side::O))],
+        [None; 2]
+    );
 }

@@ -55,7 +55,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         //    has no other, or following up or mirroring stops them all, he fails.
         let plies = board.plies_for(goal);
         let relevant = board.within(plies);
-        if relevant.lines_to_win_by(goal.is_win()).is_empty() {
+        if relevant.cannot_win(goal.is_win()) {
             return Ok(Answer::by(moves.first().filter(|_| !goal.is_win())));
         } else if relevant.is_followed_up(goal, threats) || board.is_mirrored(goal) {
             return Ok(Missed);
@@ -124,7 +124,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         plies: usize,
         moves: Bits<C>,
     ) -> Result<Tactics<C>, Halted> {
-        if !self.geometry.is_ordinary {
+        if self.geometry.rules.gravity | self.geometry.rules.misere {
             Ok(self
                 .avoid_by_pairing(board, goal)
                 .map_or(Open(moves), Decided))
@@ -133,7 +133,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         } else if self.force(board, plies).is_some() {
             Ok(Decided(self.forcing.first_move().into_iter().collect()))
         } else if goal.is_win() {
-            Ok(if self.is_held(board)? {
+            Ok(if self.geometry.allows_breaker && self.is_held(board)? {
                 Decided(Bits::EMPTY)
             } else {
                 Open(moves)

@@ -5,15 +5,8 @@ use super::board::lanes::Lanes;
 use super::board::wide::Role::{Attacker, Defender};
 use super::threads::Runner;
 use super::worker::Worker;
-use crate::game::{Bits, Cell, Position};
+use crate::game::{Cell, Position};
 use crate::limits::Limits;
-
-/// The stones of the attacker and the defender, where the side to move attacks and where it defends.
-fn both_ways<const C: usize>(position: &Position) -> [[Bits<C>; 2]; 2] {
-    let [mine, theirs] =
-        [position.turn(), !position.turn()].map(|side| position.stones(side).resized());
-    [[mine, theirs], [theirs, mine]]
-}
 
 impl<const C: usize, const L: usize> Runner<C, L> {
     /// The legal moves, by what the network expects of them in attack or defence.
@@ -32,9 +25,10 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                 .iter()
                 .map(|near_edge| -1e-6 * near_edge)
                 .collect();
-            for (stones, mover) in both_ways(position).into_iter().zip([Attacker, Defender]) {
+            for (side, mover) in [(position.turn(), Attacker), (!position.turn(), Defender)] {
+                let stones = [side, !side].map(|side| position.stones(side).resized());
                 let shares = worker
-                    .threats(stones)
+                    .threats(side, stones)
                     .map(|mut search| search.shares(mover));
                 let (shares, pn) = shares.unwrap_or_default();
                 for (cell, share) in shares {

@@ -191,7 +191,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         }
         // Strategy stealing: if the second player could win after some first move, the first could
         // use that strategy too, since a spare stone never hurts. So where the first player cannot
-        // win, no first move loses. This holds neither under gravity nor under misère.
+        // win, no first move loses. This fails under gravity and misère, and where flanks matter.
         let can_steal = board.geometry.techniques.stealing && board.stone_count() == 0;
         if can_steal && !main.is_win() {
             let winning = self.reach(board, Score::ANY_WIN, limits)?.witness();
@@ -276,8 +276,8 @@ impl<const C: usize, const L: usize> Caches<C, L> {
     pub fn recall<S: Lanes>(&self, board: &Board<S, C, L>, goal: Score) -> Option<Answer> {
         let (key, map) = board.key();
         let by_threats = || {
-            self.threats
-                .win([board.mine.resized(), board.theirs.resized()])
+            let stones = [board.mine.resized(), board.theirs.resized()];
+            (self.threats).win(&board.geometry.game, board.turn, stones)
         };
         match self.recall_attack(&key, !goal.is_win()) {
             Some((WON, cells)) if board.accepts_any_win(goal) => {
@@ -304,7 +304,9 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Whether the goal only asks if the attacker wins, however slowly.
     fn accepts_any_win(&self, goal: Score) -> bool {
         let attacker_moves_last = (self.free.len() % 2 == 1) == goal.is_win();
-        goal.deadline() + usize::from(!attacker_moves_last) >= self.geometry.cell_count
+        let defender = if goal.is_win() { !self.turn } else { self.turn };
+        let can_win_last = attacker_moves_last || self.geometry.rules.can_foul(defender);
+        goal.deadline() + usize::from(!can_win_last) >= self.geometry.cell_count
     }
 
     /// Whether the other side is the likelier winner, given both sides' potentials.
@@ -312,6 +314,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         if let Some(layout) = &self.geometry.layout {
             return threats::is_behind(
                 layout,
+                self.turn,
                 [self.mine.resized(), self.theirs.resized()],
                 memory,
             );
@@ -326,7 +329,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         let techniques = self.geometry.techniques;
         if !self.accepts_any_win(goal) {
             return vec![(Task::Negamax, 1)];
-        } else if !self.geometry.is_ordinary {
+        } else if !self.geometry.allows_breaker && self.geometry.layout.is_none() {
             return vec![
                 (Task::Negamax, params::negamax_share_unaided()),
                 (Task::EachMove, 1),
@@ -356,9 +359,15 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         if techniques.proof_numbers || self.geometry.layout.is_some() {
             let attacker = if goal.is_win() { mine } else { theirs };
             shares.push((Task::ProofNumbers, (promise(attacker) / my_doubt).max(1)));
+            // Where strategy stealing fails, the second player still hardly ever wins an empty board.
+            let their_promise = if self.stone_count() == 0 {
+                0
+            } else {
+                promise(theirs)
+            };
             shares.push((
                 Task::TheirProofNumbers,
-                (promise(theirs) / their_doubt).max(1),
+                (their_promise / their_doubt).max(1),
             ));
         }
         // On a smaller board Maker-Breaker finds the defences that greedy pairing misses.
@@ -375,7 +384,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// A win by the proof-number search that suits the board, or `None` if that gives up.
     pub fn winning_move(&mut self, board: &Board<S, C, L>) -> Result<Option<Cell>, Halted> {
-        Ok(match self.threats([board.mine, board.theirs]) {
+        Ok(match self.threats(board.turn, [board.mine, board.theirs]) {
             Some(mut search) => search.plan(NO_LIMIT, None)?.won().map(|win| win.cell),
             None => self.attack(board, INFINITE - 1)?.1,
         })
@@ -383,10 +392,12 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
 
     /// Whether the other side wins, by the proof-number search that suits the board.
     fn is_lost(&mut self, board: &Board<S, C, L>) -> Result<bool, Halted> {
-        Ok(match self.threats([board.theirs, board.mine]) {
-            Some(mut search) => search.carry_out(NO_LIMIT)?.won().is_some(),
-            None => self.defend(board, INFINITE - 1)? == WON,
-        })
+        Ok(
+            match self.threats(!board.turn, [board.theirs, board.mine]) {
+                Some(mut search) => search.carry_out(NO_LIMIT)?.won().is_some(),
+                None => self.defend(board, INFINITE - 1)? == WON,
+            },
+        )
     }
 
     /// A task's answer, or `None` if it gives up.

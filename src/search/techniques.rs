@@ -63,34 +63,42 @@ impl Techniques {
     pub fn sound_under(self, rules: Rules) -> Techniques {
         // A torus only changes which lines there are, and no shortcut depends on their shapes.
         let Rules {
+            caro,
+            exact,
             gravity,
             misere,
+            renju,
             torus: _,
         } = rules;
-        // Any empty cell may be taken, and an extra stone never hurts its owner.
-        let ordinary = !gravity && !misere;
+        let flanks = caro || exact || renju;
+        // Threats can be played at once, and are good for their maker.
+        let threats = !gravity && !misere;
+        // Every win is a line, and any empty cell may be taken to stop one.
+        let blocking = threats && !renju;
+        // Besides, an extra stone never hurts its owner, and matters only to the lines through it.
+        let ordinary = threats && !flanks;
         Techniques {
             vectors: self.vectors,
             symmetry: self.symmetry,
             stealing: self.stealing && ordinary,
-            dominance: self.dominance && !gravity,
-            potential: self.potential && ordinary,
-            follow_up: self.follow_up && gravity && !misere,
-            pairing: self.pairing && !gravity,
-            breaker: self.breaker && ordinary,
-            reductions: self.reductions && ordinary,
-            components: self.components && ordinary,
-            zones: self.zones && ordinary,
-            forcing: self.forcing && ordinary,
+            dominance: self.dominance && !gravity && !flanks,
+            potential: self.potential && blocking,
+            follow_up: self.follow_up && gravity && !misere && !flanks,
+            pairing: self.pairing && !gravity && !renju,
+            breaker: self.breaker && blocking,
+            reductions: self.reductions && blocking,
+            components: self.components && blocking,
+            zones: self.zones && blocking,
+            forcing: self.forcing && threats && !caro,
             proof_numbers: self.proof_numbers && ordinary,
-            threats: self.threats && ordinary,
+            threats: self.threats && threats,
             network: self.network,
             cached_predictions: self.cached_predictions,
             simulation: self.simulation,
             zones_of_threes: self.zones_of_threes,
             plans: self.plans,
-            mirror: self.mirror && misere,
-            look_ahead: self.look_ahead && gravity && !misere,
+            mirror: self.mirror && misere && !flanks,
+            look_ahead: self.look_ahead && gravity && !misere && !flanks,
         }
     }
 }

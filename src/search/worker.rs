@@ -3,6 +3,7 @@
 use super::board::Board;
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
+use super::board::wide::ThreatBoard;
 use super::cache::{Cache, Growth, Packing};
 use super::gravity::Node;
 use super::maker_breaker::defence::Defence;
@@ -12,7 +13,7 @@ use super::shortcuts::forcing::Forcing;
 use super::threads::abdada::{Meter, Team};
 use super::threats::ThreatSearch;
 use super::threats::memory::Memory;
-use crate::game::{Bits, Game};
+use crate::game::{Bits, Game, Side};
 
 /// What the searches remember.
 pub(crate) struct Caches<const C: usize, const L: usize> {
@@ -120,13 +121,21 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         outcome
     }
 
-    /// The threat search for the win of the side with the first of these stones, if it is in use.
-    pub fn threats(&mut self, stones: [Bits<C>; 2]) -> Option<ThreatSearch<'_, 'a>> {
+    /// The threat search for the win of `attacker`, who has the first of these stones, if it is in use.
+    pub fn threats(
+        &mut self,
+        attacker: Side,
+        stones: [Bits<C>; 2],
+    ) -> Option<ThreatSearch<'_, 'a>> {
         let (layout, stones) = (
             self.geometry.layout.as_ref()?,
             stones.map(|set| set.resized()),
         );
-        let mut search = ThreatSearch::new(layout, stones, &self.caches.threats, &mut self.meter);
+        let mut search = ThreatSearch::new(
+            ThreatBoard::new(layout, attacker, stones),
+            &self.caches.threats,
+            &mut self.meter,
+        );
         search.techniques = self.geometry.techniques;
         Some(search)
     }

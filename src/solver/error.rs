@@ -18,6 +18,9 @@ pub enum SolveError {
     /// The result is known, but its proof does not fit this many bytes of memory.
     #[error("the proof does not fit the {} MiB of memory allowed", .0.div_ceil(1 << 20))]
     ProofTooLarge(usize),
+    /// A forbidden move has ended the game. A proof holds only stones, which may not show that.
+    #[error("there is nothing to prove: X has lost by a forbidden move")]
+    EndedByFoul,
     /// A proof was asked for, and the search refutes what the table or checkpoint says.
     #[error("the search contradicts the saved table or checkpoint; do not trust that file")]
     Contradicted,

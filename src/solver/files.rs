@@ -89,6 +89,9 @@ impl Solver {
         question: Question,
         output: impl Into<Output>,
     ) -> Result<(Solution, Result<(), SolveError>), SolveError> {
+        if position.foul().is_some() {
+            return Err(SolveError::EndedByFoul);
+        }
         let destination = Destination::check_for(Kind::Proof, &output.into())?;
         (self.files.table.iter())
             .try_for_each(|table| table.expect_elsewhere(destination.path()))?;

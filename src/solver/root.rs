@@ -1,6 +1,6 @@
 //! A position under search. Its bounds narrow with each null-window question.
 
-use crate::game::{Cell, Outcome, Position};
+use crate::game::{Cell, Outcome, Position, Side};
 use crate::limits::{Halted, Limits};
 use crate::search::{Answer, Goals, Portfolio, Solve};
 use crate::value::{Bounds, Score, Value};
@@ -73,38 +73,46 @@ impl Root {
     }
 
     /// Moves each bound inward to a score that the game can end with. A side completes lines on
-    /// its own moves only, so a win's length has a known parity.
+    /// its own moves only, so a win's length has a known parity, unless the loser can foul.
     fn round(&mut self) {
         if self.position.outcome().is_some() {
             return;
         }
         let (stones, game) = (self.position.stone_count(), self.position.game());
         let full = game.shape().cell_count();
-        let (my_first, their_first) = match game.rules().misere {
-            false => (stones + 1, stones + 2),
-            true => (stones + 2, stones + 1),
+        // The earliest end of each side's wins, and the plies from one possible end to the next.
+        let ends = |winner: Side, own_move: usize| match game.rules() {
+            rules if rules.can_foul(!winner) => (stones + 1, 1),
+            rules if rules.misere => (stones + 3 - own_move, 2),
+            _ => (stones + own_move, 2),
         };
+        let turn = self.position.turn();
+        let (mine, theirs) = (ends(turn, 1), ends(!turn, 2));
         // The earliest win of a side that ends no sooner than `score`, and the latest no later.
-        let at_most = |first: usize, score: Score| {
-            let end = first + score.last_stone().saturating_sub(first).next_multiple_of(2);
+        let at_most = |(first, step): (usize, usize), score: Score| {
+            let end = first
+                + score
+                    .last_stone()
+                    .saturating_sub(first)
+                    .next_multiple_of(step);
             if end <= full {
                 Score::win_at(end)
             } else {
                 Score::DRAW
             }
         };
-        let at_least = |first: usize, score: Score| {
+        let at_least = |(first, step): (usize, usize), score: Score| {
             let plies = score.last_stone().min(full).saturating_sub(first);
-            Score::win_at(first + plies / 2 * 2)
+            Score::win_at(first + plies / step * step)
         };
         self.bounds.lower = match self.bounds.lower {
-            lower if lower > Score::DRAW => at_least(my_first, lower),
-            lower if lower < Score::DRAW => -at_most(their_first, lower),
+            lower if lower > Score::DRAW => at_least(mine, lower),
+            lower if lower < Score::DRAW => -at_most(theirs, lower),
             draw => draw,
         };
         self.bounds.upper = match self.bounds.upper {
-            upper if upper > Score::DRAW => at_most(my_first, upper),
-            upper if upper < Score::DRAW => -at_least(their_first, upper),
+            upper if upper > Score::DRAW => at_most(mine, upper),
+            upper if upper < Score::DRAW => -at_least(theirs, upper),
             draw => draw,
         };
     }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use crate::estimate::{Candidate, CandidateJson, Chances};
-use crate::game::{Cell, Game, Position, Side};
+use crate::game::{Cell, Foul, Game, Position, Side};
 use crate::limits::Limit;
-use crate::notation::{NamedMove, Names, RowsFrom};
+use crate::notation::{ForbiddenMove, NamedMove, Names, RowsFrom};
 use crate::oracle::Source;
 use crate::value::{MoveValue, Value};
 
@@ -87,6 +87,10 @@ impl Solution {
             #[serde(skip_serializing_if = "RowsFrom::is_top")]
             rows_from: RowsFrom,
             over: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            foul: Option<Foul>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            forbidden: Option<Vec<ForbiddenMove>>,
             #[serde(flatten)]
             value: Value,
             best: Option<MoveJson>,
@@ -115,6 +119,8 @@ impl Solution {
             turn: self.position.turn(),
             rows_from,
             over: self.position.outcome().is_some(),
+            foul: self.position.foul(),
+            forbidden: ForbiddenMove::all(&self.position, names),
             value: self.value,
             best: self.best.map(bare),
             continuation: self.continuation.iter().copied().map(bare).collect(),

@@ -118,7 +118,7 @@ impl<'a> Survey<'a> {
                 Err(Halted) => lock(queue).unfinished.push(task),
                 Ok(()) => {
                     let finding = Finding {
-                        verdict: Verdict::of(root.value()),
+                        verdict: Verdict::of(root.value(), &root.position),
                         best: root.witness.ok_or(SolveError::Contradicted)?,
                         effort: (4.0 * (task.nodes as f64).log2()) as u8,
                     };

@@ -88,7 +88,10 @@ fn a_false_entry_in_a_book_is_caught_by_its_successors_or_by_a_search() {
         let best = worth(ply.findings[0].best);
         match is_move_false {
             true => ply.findings[0].best = position.moves().find(|&c| worth(c) != best).unwrap(),
-            false => ply.findings[0].verdict = Verdict::of(Value::exact(Outcome::Win(Side::O), 1)),
+            false => {
+                ply.findings[0].verdict =
+                    Verdict::of(Value::exact(Outcome::Win(Side::O), 1), &position)
+            }
         }
         if stones == 3 {
             book.back_up();

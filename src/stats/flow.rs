@@ -7,7 +7,7 @@
 use std::ops::AddAssign;
 
 use super::counts::{ByOutcome, GameCount};
-use crate::game::Outcome;
+use crate::game::{Outcome, Side};
 use crate::sweep::{BudgetError, Group, Sweep, Usage, try_map, turn_at};
 
 /// What flows: a number of games, or a chance.
@@ -149,11 +149,21 @@ impl<T: Amount> Flow<T> {
 
     fn fill(&self, sweep: &Sweep, group: &Group, usage: &Usage) -> Result<Filled<T>, BudgetError> {
         usage.advance(group.entries.len())?;
-        let mut amounts = vec![T::default(); group.entries.len()];
+        let (mut amounts, mut ends) = (
+            vec![T::default(); group.entries.len()],
+            ByOutcome::default(),
+        );
+        let by_foul = Outcome::Win(Side::O);
         for arrival in sweep.arrivals(group.occupied) {
-            arrival.follow(&self.groups[arrival.index], group, |amount, slot| {
-                amounts[slot] = amounts[slot].plus(amount);
-            });
+            arrival.follow(
+                &self.groups[arrival.index],
+                group,
+                |amount, slot| match slot {
+                    Some(slot) => amounts[slot] = amounts[slot].plus(amount),
+                    None if self.only.is_some_and(|only| only != by_foul) => {}
+                    None => amount.add_to(&mut ends[by_foul]),
+                },
+            );
         }
         let graph = sweep.graph();
         if amounts.contains(&T::OVERFLOW) {
@@ -163,7 +173,6 @@ impl<T: Amount> Flow<T> {
             turn_at(self.ply + 1),
             graph.playable(group.occupied).count(),
         );
-        let mut ends = ByOutcome::default();
         for (amount, entry) in amounts.iter_mut().zip(&group.entries) {
             let outcome = entry.outcome(turn);
             if self.only.is_some_and(|only| only != outcome) {

@@ -25,9 +25,11 @@ fn by_definition(game: &Game) -> Stats {
     let (mut perfect_games, mut chances) = (0, ByOutcome::default());
     let mut visits = vec![Visit(empty, 1, 1, 1.0)];
     stats.by_ply.clear();
+    // A forbidden move ends a game, and leads to no position that is counted.
+    let mut by_foul = ByOutcome::<GameCount>::default();
     while !visits.is_empty() {
         let mut counts = [PositionCounts::default(); 2];
-        let mut ended = ByOutcome::<GameCount>::default();
+        let mut ended = std::mem::take(&mut by_foul);
         let mut classes = BTreeSet::new();
         let mut next = BTreeMap::<[CellSet; 2], Visit>::new();
         for Visit(position, games, perfect, chance) in visits {
@@ -53,6 +55,12 @@ fn by_definition(game: &Game) -> Stats {
                 chances[outcome] += chance;
             }
             for child in position.moves().map(|cell| position.after(cell).unwrap()) {
+                if child.foul().is_some() {
+                    by_foul.o.0 += games;
+                    perfect_games += perfect * u128::from(result == Outcome::Win(Side::O));
+                    chances.o += chance / position.moves().count() as f64;
+                    continue;
+                }
                 let visit = next.entry(key(&child)).or_insert(Visit(child, 0, 0, 0.0));
                 visit.1 += games;
                 visit.2 += perfect;
@@ -82,6 +90,9 @@ fn every_figure_matches_its_definition() {
         game("2x14", 2, "gravity"),
         game("1x40", 3, "gravity"),
         game("9x9", 1, ""),
+        game("5x2", 3, "exact"),
+        game("5x2", 3, "caro gravity"),
+        game("11x1", 5, "renju"),
     ];
     for game in (0..60).map(|_| random_game(&mut rng, 9)).chain(chosen) {
         let (stats, wanted) = (count(&game, None), by_definition(&game));

@@ -1,7 +1,7 @@
 //! A position's value in one byte.
 
 use super::pattern::MAX_STONES;
-use crate::game::{Outcome, Side};
+use crate::game::{Outcome, Rules, Side};
 use crate::value::Value;
 
 /// What a position is worth to the side to move, who prefers higher entries: a loss in `n` plies
@@ -16,7 +16,7 @@ impl Entry {
     pub const LOST: Entry = Entry(1);
     /// Also stands for any position without a line, until it is solved.
     pub const DRAW: Entry = Entry(128);
-    /// The last move completed a line and lost, under misère.
+    /// The last move completed a line and lost, under misère, or was forbidden.
     pub const WON: Entry = Entry(255);
 
     #[inline(always)]
@@ -68,10 +68,11 @@ impl Entry {
     }
 
     /// Whether a game can end as this entry says, from a position with this many stones.
-    pub fn is_possible(self, stones: usize, cells: usize, misere: bool) -> bool {
+    pub fn is_possible(self, stones: usize, cells: usize, rules: Rules) -> bool {
         self.plies().is_none_or(|plies| {
             let (moves_last, wins) = (plies % 2 == 1, self > Entry::DRAW);
-            stones + plies <= cells.min(MAX_STONES) && (moves_last == wins) != misere
+            stones + plies <= cells.min(MAX_STONES)
+                && (rules.renju || (moves_last == wins) != rules.misere)
         })
     }
 }

@@ -3,9 +3,7 @@
 //! Of the sets of occupied cells that the symmetries map to one another only the least is kept,
 //! with all its patterns. A move then takes every position of one group to one other group by the
 //! same shuffle of bits, so the work of symmetry is done once a group rather than once a position.
-//! This is exact under any rules, because the symmetries keep lines and gravity.
-
-use rustc_hash::FxHashSet;
+//! This is exact under any rules, because the symmetries keep lines, flanks and gravity.
 
 use super::entry::{Entry, turn_at};
 use super::pattern::{MAX_STONES, Pattern, Shuffle};
@@ -55,17 +53,12 @@ impl GroupGraph {
     pub(crate) fn with_maps(game: &Game, maps: &[Vec<u16>]) -> Option<GroupGraph> {
         let shape = game.shape();
         let as_set = |cells: &[Cell]| cells.iter().copied().collect::<CellSet>();
-        let lines: FxHashSet<_> = game.lines().map(as_set).collect();
+        let keeps_game = game.symmetry_test();
         let read = |map: &Vec<u16>| {
             let cells = map.iter().map(|&index| shape.cell(index.into()));
             let map: Box<Map> = cells.collect::<Option<_>>()?;
-            let keeps_support = |cell: Cell| {
-                game.support(map[cell.index()]) == game.support(cell).map(|c| map[c.index()])
-            };
-            let is_symmetry = [map.len(), as_set(&map).len()] == [shape.cell_count(); 2]
-                && shape.cells().all(keeps_support)
-                && lines.iter().all(|&line| lines.contains(&image(&map, line)));
-            is_symmetry.then_some(map)
+            let is_permutation = [map.len(), as_set(&map).len()] == [shape.cell_count(); 2];
+            (is_permutation && keeps_game(&map)).then_some(map)
         };
         let maps: Vec<_> = maps.iter().map(read).collect::<Option<_>>()?;
         let game = game.clone();
@@ -84,7 +77,8 @@ impl GroupGraph {
     /// The group and pattern that stand for a position. A game that O started is the same game
     /// with the colours exchanged.
     pub fn locate(&self, position: &Position) -> Option<(CellSet, Pattern)> {
-        let stones = Some(position.stone_count()).filter(|&stones| stones <= MAX_STONES)?;
+        let stones = Some(position.stone_count())
+            .filter(|&stones| stones <= MAX_STONES && position.is_regular())?;
         let x_started = position.turn() == turn_at(stones);
         let starters = position.stones(if x_started { Side::X } else { Side::O });
         let images = self
@@ -155,15 +149,6 @@ impl GroupGraph {
                 map: least.1,
             })
         })
-    }
-
-    /// The lines that lie within these cells, as masks over their patterns.
-    pub(crate) fn lines_within(&self, occupied: CellSet) -> Vec<Pattern> {
-        let places = Places::of(occupied);
-        let lines = self.game.lines();
-        let within = lines.filter(|line| line.iter().all(|&cell| occupied.has(cell)));
-        let mask = |line: &[Cell]| line.iter().map(|&cell| 1 << places.of_cell(cell)).sum();
-        within.map(mask).collect()
     }
 
     /// The entry of a position in which the last move completed a line.
@@ -289,10 +274,10 @@ fn image(map: &Map, cells: CellSet) -> CellSet {
 }
 
 /// The bit that each occupied cell has in a pattern.
-struct Places([u8; Shape::MAX_CELLS]);
+pub(super) struct Places([u8; Shape::MAX_CELLS]);
 
 impl Places {
-    fn of(occupied: CellSet) -> Places {
+    pub fn of(occupied: CellSet) -> Places {
         let mut places = [0; Shape::MAX_CELLS];
         for (place, cell) in (0..).zip(occupied.indices()) {
             places[cell] = place;
@@ -300,7 +285,7 @@ impl Places {
         Places(places)
     }
 
-    fn of_cell(&self, cell: Cell) -> u8 {
+    pub fn of_cell(&self, cell: Cell) -> u8 {
         self.0[cell.index()]
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Budget, BudgetError, Estimate, Sweep};
+use super::{Budget, BudgetError, Entry, Estimate, Sweep};
 use crate::game::{Game, Position};
 use crate::value::{MoveValue, Value};
 
@@ -35,7 +35,8 @@ impl MemoryTable {
         }
         let value_of = |position: &Position| {
             let entry = self.0.entry(position);
-            entry.is_reached().then(|| entry.value(position.turn()))
+            let foul = position.foul().map(|_| Entry::WON);
+            (foul.or(entry.is_reached().then_some(entry))).map(|entry| entry.value(position.turn()))
         };
         let valued = |cell| {
             let value = value_of(&position.after(cell).ok()?)?.one_ply_earlier();

@@ -11,6 +11,7 @@ pub(crate) mod group;
 mod in_memory;
 pub(crate) mod pattern;
 mod retrograde;
+pub mod rules;
 
 pub(crate) use budget::Usage;
 pub use budget::{Budget, BudgetError};

@@ -8,6 +8,7 @@ use super::entry::{Entry, turn_at};
 use super::graph::GroupGraph;
 use super::group::{Group, Patterns};
 use super::pattern::{MAX_STONES, Pattern, Ranking, Shuffle};
+use super::rules::{LineMasks, RenjuMove};
 use crate::game::{CellSet, Game, Position, Side};
 
 /// The memory that finding a group takes for a while: a hash set's slack, and a sorted copy.
@@ -29,29 +30,39 @@ pub(crate) struct Arrival<'a> {
     pub index: usize,
     parent: &'a Group,
     shuffle: Shuffle,
+    renju: Option<Box<RenjuMove>>,
 }
 
 impl Arrival<'_> {
     /// The patterns that the moves lead to, with repeats.
     fn patterns(&self) -> impl Iterator<Item = Pattern> {
         let open = self.parent.slots().filter(|(_, entry)| entry.is_open());
-        open.map(|(pattern, _)| self.shuffle.apply(pattern))
+        let patterns = open.map(|(pattern, _)| self.shuffle.apply(pattern));
+        patterns.filter(|&pattern| !self.is_forbidden(pattern))
+    }
+
+    #[inline(always)]
+    fn is_forbidden(&self, arrived: Pattern) -> bool {
+        (self.renju.as_ref()).is_some_and(|renju| renju.is_forbidden(arrived))
     }
 
     /// Calls `carry` with what each slot of the parent holds, unless that is nothing, and the slot
-    /// of `child` that its move leads to.
+    /// of `child` that its move leads to: none, if the move is forbidden.
     #[inline(always)]
     pub fn follow<T: Copy + Default + PartialEq>(
         &self,
         held: &[T],
         child: &Group,
-        mut carry: impl FnMut(T, usize),
+        mut carry: impl FnMut(T, Option<usize>),
     ) {
         for ((pattern, _), &amount) in self.parent.slots().zip(held) {
-            if amount != T::default()
-                && let Some(slot) = child.slot(self.shuffle.apply(pattern))
-            {
-                carry(amount, slot);
+            if amount != T::default() {
+                let arrived = self.shuffle.apply(pattern);
+                if self.is_forbidden(arrived) {
+                    carry(amount, None);
+                } else if let slot @ Some(_) = child.slot(arrived) {
+                    carry(amount, slot);
+                }
             }
         }
     }
@@ -163,6 +174,7 @@ impl Sweep {
                 index,
                 parent,
                 shuffle,
+                renju: RenjuMove::of(self.graph.game(), occupied, link.cell),
             })
         })
     }
@@ -170,11 +182,13 @@ impl Sweep {
     /// The group with these cells, in whichever form is smaller.
     fn reach(&self, occupied: CellSet) -> Group {
         let (game, stones) = (self.graph.game(), occupied.len());
-        let lines = self.graph.lines_within(occupied);
-        // Without gravity every legal position is reached: its stones can be played in any order
+        let (masks, has_flanks) = (LineMasks::within(game, occupied), game.rules().has_flanks());
+        let lines = &masks.cells;
+        // Without gravity or flanks every legal position is reached: its stones can be played in any order
         // that ends on a cell common to its lines. So where lines are too few to rule out most
         // patterns, it is exact, and quicker, to judge them all than to follow the moves.
-        let judges_all = !game.rules().gravity && lines.len() >> game.k().min(32) == 0;
+        let judges_all =
+            !game.rules().gravity && !has_flanks && lines.len() >> game.k().min(32) == 0;
         let mut group = match Ranking::of(stones).filter(|_| judges_all) {
             Some(ranking) => ranked(occupied, ranking, vec![Entry::DRAW; ranking.count()]),
             None => self.follow_moves_to(occupied),
@@ -189,8 +203,9 @@ impl Sweep {
             let judged = group
                 .slots()
                 .map(|(pattern, entry)| match entry.is_reached() {
-                    true => judge(pattern ^ flip, &lines, ending),
-                    false => entry,
+                    true if !has_flanks => judge(pattern ^ flip, lines, ending),
+                    true if masks.has_line(!turn_at(stones), pattern) => ending,
+                    _ => entry,
                 });
             group.entries = judged.collect();
         }
@@ -318,8 +333,14 @@ fn back_up(graph: &GroupGraph, group: &mut Group, children: &[Group]) {
     for link in graph.children(group.occupied) {
         let (_, child) = find(children, link.other).expect("the forward pass followed this move");
         let shuffle = link.to_child(group.occupied, open.len());
+        let renju = RenjuMove::of(graph.game(), group.occupied, link.cell);
         for (worst, &pattern) in worst.iter_mut().zip(&open) {
-            *worst = child.entry(shuffle.apply(pattern)).min(*worst);
+            if !renju
+                .as_ref()
+                .is_some_and(|renju| renju.is_forbidden(pattern))
+            {
+                *worst = child.entry(shuffle.apply(pattern)).min(*worst);
+            }
         }
     }
     let entries = group.entries.iter_mut().filter(|entry| entry.is_open());

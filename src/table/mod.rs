@@ -145,11 +145,12 @@ impl Table {
     /// What the file shows about a position, if anything. Another game's is an error.
     ///
     /// A complete table gives the result and distance. It lacks only positions that no game
-    /// reaches, which exist under gravity. A proof has no distances, and may show only that one
+    /// reaches, which exist under gravity and where flanks matter, and games of renju that O started. A proof has no distances, and may show only that one
     /// side cannot win.
     pub fn lookup(&self, position: &Position) -> Result<Option<Value>, TableError> {
         self.file().expect_game(position.game())?;
         Ok(match &self.0 {
+            _ if position.foul().is_some() => position.outcome().map(|end| Value::exact(end, 0)),
             Content::Complete(store, cache) => {
                 let entry = store.entry(position, cache)?;
                 entry.is_reached().then(|| entry.value(position.turn()))

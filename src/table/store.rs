@@ -9,6 +9,7 @@ use crate::sweep::Entry;
 use crate::sweep::graph::GroupGraph;
 use crate::sweep::group::Group;
 use crate::sweep::pattern::{MAX_STONES, Pattern, Shuffle};
+use crate::sweep::rules::RenjuMove;
 
 /// The most memory that decoded blocks take.
 const CACHE_BYTES: usize = 32 << 20;
@@ -56,13 +57,17 @@ pub(super) struct Successor {
     pub cell: Cell,
     group: Option<Arc<Group>>,
     shuffle: Shuffle,
+    renju: Option<Box<RenjuMove>>,
 }
 
 impl Successor {
     #[inline(always)]
     pub fn entry(&self, pattern: Pattern) -> Entry {
         let entry = |group: &Arc<Group>| group.entry(self.shuffle.apply(pattern));
-        self.group.as_ref().map_or(Entry::ABSENT, entry)
+        match &self.renju {
+            Some(renju) if renju.is_forbidden(pattern) => Entry::WON,
+            _ => self.group.as_ref().map_or(Entry::ABSENT, entry),
+        }
     }
 }
 
@@ -101,11 +106,8 @@ impl Store {
         let block = self.block(number, cache)?;
         let entry = find(&block, occupied).map_or(Entry::ABSENT, |group| group.entry(pattern));
         let game = position.game();
-        let is_possible = entry.is_possible(
-            occupied.len(),
-            game.shape().cell_count(),
-            game.rules().misere,
-        );
+        let is_possible =
+            entry.is_possible(occupied.len(), game.shape().cell_count(), game.rules());
         let has_line = position.completed_lines().next().is_some();
         match !entry.is_reached() || is_possible && entry.has_line() == has_line {
             true => Ok(entry),
@@ -152,6 +154,7 @@ impl Store {
                     .map(|first| self.completed(first, number, cache))
                     .transpose()?,
                 shuffle: link.to_child(group.occupied, group.entries.len()),
+                renju: RenjuMove::of(self.graph.game(), group.occupied, link.cell),
             })
         });
         successors.collect()

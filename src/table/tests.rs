@@ -345,3 +345,32 @@ fn estimates_are_near_the_known_counts() {
         assert!((0.7..3.0).contains(&ratio), "{game}: {ratio}");
     }
 }
+
+#[test]
+fn a_table_of_renju_knows_forbidden_moves_and_only_games_that_x_starts() {
+    let game = game("11x1", 5, "renju");
+    let (built, mut minimax, mut fouls) = (build(&game), Minimax::default(), 0);
+    built.table.verify(&Budget::default()).unwrap();
+    let mut ply = vec![Position::empty(&game, Side::X)];
+    while !ply.is_empty() {
+        let mut next = Vec::new();
+        for position in ply {
+            let (outcome, plies) = minimax.solve(&position);
+            let value = built.table.lookup(&position).unwrap();
+            assert_eq!(value, Some(Value::exact(outcome, plies)), "{position:?}");
+            fouls += usize::from(position.foul().is_some());
+            next.extend(position.moves().map(|cell| position.after(cell).unwrap()));
+        }
+        next.sort_by_key(|child| (key(child), child.foul().is_some()));
+        next.dedup();
+        ply = next;
+    }
+    assert!(fouls > 5, "{fouls}");
+    assert_eq!(
+        built
+            .table
+            .lookup(&Position::empty(&game, Side::O))
+            .unwrap(),
+        None
+    );
+}

@@ -12,6 +12,7 @@ use crate::game::{CellSet, Position, Side};
 use crate::sweep::Usage;
 use crate::sweep::group::Group;
 use crate::sweep::pattern::Pattern;
+use crate::sweep::rules::LineMasks;
 use crate::sweep::{Entry, turn_at};
 
 pub(super) fn verify(store: &Store, usage: &Usage) -> Result<(), TableError> {
@@ -45,17 +46,15 @@ pub(super) fn verify(store: &Store, usage: &Usage) -> Result<(), TableError> {
 }
 
 fn check_group(store: &Store, group: &Group, cache: &BlockCache) -> Result<(), TableError> {
-    let lines = store.graph.lines_within(group.occupied);
-    let has_line = |stones: Pattern| lines.iter().any(|line| line & !stones == 0);
+    let lines = LineMasks::within(store.graph.game(), group.occupied);
     let is_full = group.occupied.len() == store.file.game().shape().cell_count();
     let turn = turn_at(group.occupied.len());
     let successors = store.successors(group, cache)?;
     for (pattern, entry) in group.reached() {
-        let movers = if turn == Side::X { pattern } else { !pattern };
         let worst = successors.iter().map(|next| next.entry(pattern)).min();
-        let fault = if has_line(movers) {
+        let fault = if lines.has_line(turn, pattern) {
             Some("is not legal")
-        } else if has_line(!movers) {
+        } else if lines.has_line(!turn, pattern) {
             (entry != store.graph.ending()).then_some("contradicts the rules")
         } else if is_full {
             (entry != Entry::DRAW).then_some("contradicts the rules")

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Error, Report};
 use crate::container::{Destination, FileError, Kind, Output, Reader};
-use crate::game::{Cell, CellSet, Game, Outcome};
+use crate::game::{Cell, CellSet, Game, Outcome, Side};
 use crate::oracle::opening::{Key, OpeningStrategy, Page, Win, key};
 use crate::proof::{Aim, Proof, Step, Tree};
 use crate::sweep::Budget;
@@ -31,7 +31,7 @@ struct Weighed {
 /// Shows each win of a tree, the root last.
 fn weigh_tree(tree: &Tree, game: &Game, mut visit: impl FnMut(Weighed)) {
     let mut seen = FxHashMap::<CellSet, Vec<(CellSet, u64)>>::default();
-    let walked = tree.walk(game, &mut |stones @ [ours, theirs], cell, zone| {
+    let walked = tree.walk(game, Side::X, &mut |stones @ [ours, theirs], cell, zone| {
         // The walk does not repeat a position that it comes back to, so those are looked up.
         let next = seen.get(&ours.with(cell)).into_iter().flatten();
         let next = next.filter(|next| theirs.is_within(next.0) && (next.0 - theirs).len() <= 1);
@@ -87,7 +87,7 @@ fn weigh(proof: &Proof, least: u64) -> Vec<Weighed> {
         for &index in used {
             let (tree, found) = (&proof.trees[index as usize], &mut trees[index as usize]);
             let answered = tree
-                .answers(game, [at.ours, at.theirs], open)
+                .answers(game, Side::X, [at.ours, at.theirs], open)
                 .expect("the proof is verified");
             found.2 |= !(at.theirs | answered).is_within(tree.theirs);
             (open, weight) = (open - answered, weight.saturating_add(found.0));
@@ -162,6 +162,9 @@ pub fn cut(
         |proof: &&Proof| proof.outcome == Outcome::Win(proof.root.turn()) && proof.parts.is_empty();
     let proof = (table.proof().filter(is_whole_win))
         .ok_or("give one process's proof that the side to move wins")?;
+    if table.game().rules().has_flanks() {
+        return Err("an opening strategy must win against fewer stones too, which needs a game without flanks".into());
+    }
     table.verify(&Budget::default().memory(usize::MAX))?;
     let mut wins = weigh(proof, weight);
     loop {
@@ -183,7 +186,7 @@ pub fn cut(
 
 #[test]
 fn a_whole_strategy_leaves_only_short_wins_and_one_that_is_cut_knows_less() {
-    use crate::game::{Position, Side};
+    use crate::game::Position;
     use crate::solver::{Distance, Question, Solver};
     use crate::testing::game;
     use fastrand::Rng;

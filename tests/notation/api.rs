@@ -61,8 +61,8 @@ fn the_game_that_an_error_offers_reads_the_pasted_text() {
         (rows(7, 6), "connect4", "7x6"),
         (format!("Four in a row\n{}", rows(7, 6)), "connect4", "7x6"),
         (rows(19, 19), "gomoku", "19x19"),
-        (format!("Renju\n{}", rows(15, 15)), "gomoku", "15x15"),
-        ("(;GM[4]RU[4]SZ[20];B[hh])".into(), "gomoku", "20x20"),
+        (format!("Pente\n{}", rows(15, 15)), "gomoku", "15x15"),
+        ("(;GM[4]RU[2]SZ[20];B[hh])".into(), "gomoku", "20x20"),
     ] {
         let error = sent(api::read(&body(json!({"text": text}))));
         assert_eq!(error["likely_game"], game, "{error}");

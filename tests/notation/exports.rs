@@ -37,8 +37,12 @@ fn records_whose_rows_count_from_the_bottom() {
             (&C5.replace('}', ""), "brace"),
         ],
     );
+    check(
+        Setup::default(),
+        &[(PGN, "leaves open"), (RIF, "leaves open")],
+    );
+    assert!(Setup::default().read(C5).unwrap().game().rules().renju);
     for record in [PGN, RIF, C5] {
-        check(Setup::default(), &[(record, "no move is forbidden")]);
         let mut setup = named("gomoku");
         for (rows_from, names) in [(None, "h8 i9 c7"), (Some(RowsFrom::Top), "h8 i7 c9")] {
             setup.rows_from = rows_from;

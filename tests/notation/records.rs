@@ -25,7 +25,7 @@ fn sgf_records() {
             ("(;GM[4];W[hh])", "x: o:h8 X"),
             ("(;GM[1]SZ[19];B[dd])", "another game"),
             ("(;SZ[15];B[dd])", "does not name its game"),
-            ("(;GM[4]RU[Renju];B[hh])", "no move is forbidden"),
+            ("(;GM[4]RU[Pente];B[hh])", "are not played"),
             ("(;GM[4];B[hh];B[ig])", "move 2: `B[ig]` is out of turn"),
             ("(;GM[4];B[hh];W[])", "pass"),
             ("(;GM[4];B[hh];W[hh])", "move 2: h8 is already taken"),
@@ -51,38 +51,45 @@ fn sgf_records() {
         .unwrap();
     assert_eq!(
         reading.notes(),
-        [Note::OtherRules("`Renju`".into()), Note::MainLine]
+        [Note::OtherRules("renju".into()), Note::MainLine]
     );
 }
 
 #[test]
-fn a_record_under_other_rules_is_read_as_freestyle_only_on_request() {
+fn a_record_chooses_its_rules_unless_the_game_is_given() {
     let sgf = |rules| format!("(;GM[4]RU[{rules}];B[hh];W[ig];B[ci])");
     let psq = |last| {
         format!(
             "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,1\n3,9,2\nCARBON.zip\nrenju.zip\n-1\n{last}\n"
         )
     };
-    let other = [
-        Vec::from(["1", "4", " 8", "9", "Taraguchi-10", "Free Renju"].map(sgf)),
-        Vec::from(
-            [
-                "1,Renju",
-                "2,Standard1",
-                "0;CARO",
-                "\"1\",\"Renju\"",
-                "Renju",
-            ]
-            .map(psq),
-        ),
-        vec![
-            format!("Renju\n{}", sgf("")),
-            format!("Gomoku\n{}", sgf("4")),
-        ],
-    ];
-    for text in other.concat() {
-        check(Setup::default(), &[(&text, "no move is forbidden")]);
+    for (text, rules) in [
+        (sgf("1"), "exact"),
+        (sgf("4"), "renju"),
+        (sgf(" 8"), "caro"),
+        (sgf("9"), "caro exact"),
+        (sgf("Taraguchi-10"), "renju"),
+        (sgf("Free Renju"), "renju"),
+        (psq("1,Renju"), "renju"),
+        (psq("2,Standard1"), "exact"),
+        (psq("0;CARO"), "caro exact"),
+        (psq("\"1\",\"Renju\""), "renju"),
+        (psq("Renju"), "renju"),
+        (format!("Renju\n{}", sgf("")), "renju"),
+        (format!("Gomoku\n{}", sgf("4")), "renju"),
+    ] {
+        let reading = Setup::default().interpret(&text).unwrap();
+        assert_eq!(
+            reading.position().game().rules().names().join(" "),
+            rules,
+            "{text}"
+        );
+        assert_eq!(reading.notes(), [], "{text}");
         let reading = named("gomoku").interpret(&text).unwrap();
+        assert!(
+            reading.position().game().rules().names().is_empty(),
+            "{text}"
+        );
         assert!(matches!(reading.notes(), [Note::OtherRules(_)]), "{text}");
     }
     for text in [

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod players;
+mod rules;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Output, Stdio};
@@ -353,8 +354,8 @@ fn a_batch_s_title_and_columns_give_its_game() {
         ),
         (
             "Renju\nh8 a1 h9 a2 h10 a3 h11 a5\n",
-            "result",
-            json!([null]),
+            "rules",
+            json!([["renju"]]),
         ),
     ] {
         let run = batch(&["--distance", "off"], file);

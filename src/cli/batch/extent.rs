@@ -4,10 +4,14 @@
 pub enum Extent {
     /// A row with a quoted field that is still open.
     Row,
-    /// An SGF record, or JSON that is printed with line breaks. It ends with its last bracket.
+    /// An SGF or C5 record, or JSON that is printed with line breaks. It ends with its last bracket.
     Bracketed(Brackets),
     /// A Piskvork record, which ends where the next begins.
     Piskvork,
+    /// A PGN record, and whether its moves have begun. It ends at the first tag after them.
+    Pgn(bool),
+    /// A `game` element of RIF's XML.
+    Rif,
 }
 
 impl Extent {
@@ -16,6 +20,9 @@ impl Extent {
         let line = line.trim_start_matches('\u{feff}').trim();
         let mut brackets = match line {
             _ if is_piskvork(line) => return Some(Extent::Piskvork),
+            _ if is_tag(line) => return Some(Extent::Pgn(!line.ends_with(']'))),
+            _ if is_rif_game(line) => return (!line.contains("</game>")).then_some(Extent::Rif),
+            _ if line.starts_with("{[C5]") => Brackets::new("{", "}", ['[', ']']),
             _ if line.starts_with("(;") => Brackets::new("(", ")", ['[', ']']),
             _ if line == "{" || line.starts_with("[{") => Brackets::new("[{", "]}", ['"', '"']),
             _ => return None,
@@ -28,8 +35,26 @@ impl Extent {
     /// Whether this line begins another record, so that a damaged one does not swallow it.
     pub fn ends_before(&self, line: &str) -> bool {
         let is_root = line.trim_start().starts_with("(;") && line.contains("GM[");
-        !matches!(self, Extent::Row) && (is_root || is_piskvork(line))
+        match self {
+            Extent::Row => false,
+            Extent::Pgn(has_moves) => *has_moves && is_tag(line.trim_start_matches('\u{feff}')),
+            _ => is_root || is_piskvork(line) || is_rif_game(line) || line.starts_with("{[C5]"),
+        }
     }
+}
+
+/// Whether a line starts as `[Black "` does.
+fn is_tag(line: &str) -> bool {
+    let name = line
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(" \""));
+    name.is_some_and(|(name, _)| !name.is_empty() && name.chars().all(char::is_alphanumeric))
+}
+
+pub fn is_rif_game(line: &str) -> bool {
+    ["<game ", "<game>"]
+        .iter()
+        .any(|tag| line.trim_start().starts_with(tag))
 }
 
 fn is_piskvork(line: &str) -> bool {

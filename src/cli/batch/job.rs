@@ -94,5 +94,6 @@ pub fn object(text: &str) -> Option<&str> {
     let text = text.trim_start_matches('\u{feff}').trim();
     // Braces with no key in them are the lists of C and Java.
     let is_object = text.starts_with('{') && (text.contains(':') || text.len() <= 2);
+    let is_object = is_object && !text.starts_with("{[C5]");
     is_object.then(|| text.trim_end_matches(','))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use linesum::{Caption, Game, NotationError, Setup};
 
 use super::columns::Columns;
-use super::extent::Extent;
+use super::extent::{Extent, is_rif_game};
 use super::job::{Job, object};
 use crate::cli::input::{self, Lines};
 use crate::cli::output;
@@ -59,6 +59,7 @@ struct Sorter {
     heading: String,
     caption: Option<Arc<Caption>>,
     has_begun: bool,
+    is_xml: bool,
     columns: Option<Arc<Columns>>,
     /// The header's text, which comes again where files were joined.
     header: Option<String>,
@@ -89,6 +90,11 @@ impl Sorter {
                     Extent::Row => self.is_unfinished_row(&job.text),
                     Extent::Bracketed(brackets) => brackets.stay_open(&text),
                     Extent::Piskvork => true,
+                    Extent::Pgn(has_moves) => {
+                        *has_moves |= !text.trim().is_empty() && !text.trim_end().ends_with(']');
+                        true
+                    }
+                    Extent::Rif => !text.contains("</game>"),
                 };
                 (job, goes_on.then_some(extent))
             }
@@ -130,7 +136,13 @@ impl Sorter {
         let is_comment = ["# ", "// ", "```"]
             .iter()
             .any(|start| line.starts_with(start));
-        let kind = if is_blank || line == "[" || line == "]" {
+        self.is_xml |= !self.has_begun
+            && ["<?xml", "<database", "<games"]
+                .iter()
+                .any(|tag| line.starts_with(tag));
+        // A database lists its players, tournaments and rules around its games.
+        let is_around_games = self.is_xml && !line.contains("<move") && !is_rif_game(line);
+        let kind = if is_blank || is_around_games || line == "[" || line == "]" {
             return true;
         } else if self.header.as_deref() == Some(line) {
             "header"

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use linesum::{Cell, Game, Level, Opponent, Position, Record, Rules, Shape, Side, Solver, Table};
 
 use super::protocol::{Command, Point, Response, numbers};
+use super::swap2;
 use crate::cli::options::SolverOptions;
 
 /// What is kept back from a turn's time, for the pipes and for a search that stops late.
@@ -26,11 +27,13 @@ pub struct Brain {
     seed: u64,
     /// Made at the first move, and again when the memory or the threads change.
     opponent: Option<Opponent>,
-    game: Option<Game>,
+    shape: Option<Shape>,
     /// In the order of play, as far as that is known.
     stones: Vec<Stone>,
     /// The stones of a `BOARD` so far, or what is wrong with them.
     incoming: Option<Result<Vec<Stone>>>,
+    /// Whether they are those of a `SWAP2BOARD`.
+    is_swapping: bool,
     turn_time: Duration,
     time_left: Option<Duration>,
     is_match_timed: bool,
@@ -47,9 +50,10 @@ impl Brain {
             options,
             seed,
             opponent: None,
-            game: None,
+            shape: None,
             stones: Vec::new(),
             incoming: None,
+            is_swapping: false,
             time_left: None,
             is_match_timed: true,
             memory: None,
@@ -63,7 +67,10 @@ impl Brain {
         let outcome = match (self.incoming.take(), Command::parse(line)) {
             (_, Ok(Command::End)) => return Response::End,
             (Some(stones), _) if line.trim().eq_ignore_ascii_case("DONE") => {
-                stones.and_then(|stones| self.play(stones))
+                stones.and_then(|stones| match self.is_swapping {
+                    true => self.swap2(stones),
+                    false => self.play(stones, self.allowance()),
+                })
             }
             (Some(stones), _) => {
                 self.incoming = Some(stones.and_then(|stones| self.add_stone(stones, line)));
@@ -78,11 +85,11 @@ impl Brain {
     fn run(&mut self, command: Command) -> Result<Response> {
         match command {
             Command::Start(sides) => {
-                self.game = Some(Game::new(Shape::new(&sides)?, 5, Rules::default())?);
+                self.shape = Some(Game::new(Shape::new(&sides)?, 5, Rules::default())?.shape());
                 self.stones.clear();
             }
             Command::Restart => {
-                self.game()?;
+                self.shape()?;
                 self.stones.clear();
             }
             Command::TakeBack(point) => {
@@ -91,11 +98,15 @@ impl Brain {
                 self.stones
                     .remove(place.context("there is no stone to take back there")?);
             }
-            Command::Begin => return self.play(self.stones.clone()),
+            Command::Begin => return self.play(self.stones.clone(), self.allowance()),
             Command::Turn(point) => {
-                return self.play(self.with(self.stones.clone(), point, false)?);
+                return self.play(
+                    self.with(self.stones.clone(), point, false)?,
+                    self.allowance(),
+                );
             }
-            Command::Board => {
+            Command::Board | Command::Swap2Board => {
+                self.is_swapping = matches!(command, Command::Swap2Board);
                 self.incoming = Some(Ok(Vec::new()));
                 return Ok(Response::Nothing);
             }
@@ -139,22 +150,36 @@ impl Brain {
         }
     }
 
-    fn game(&self) -> Result<&Game> {
-        self.game
-            .as_ref()
+    fn shape(&self) -> Result<Shape> {
+        self.shape
             .context("there is no board yet: send START first")
     }
 
+    fn game(&self) -> Result<Game> {
+        let names: &[&str] = match &*self.rule {
+            "0" => &[],
+            "1" => &["exact"],
+            // Some managers set the bit of exactly five beside that of renju.
+            "4" | "5" => &["renju"],
+            "8" => &["caro"],
+            "9" => &["caro", "exact"],
+            rule => bail!(
+                "rule {rule:?} is not played: linesum plays 0 (freestyle), 1 (exactly five), \
+                 4 (renju), and 8 or 9 (caro)"
+            ),
+        };
+        Ok(Game::new(self.shape()?, 5, Rules::from_names(names)?)?)
+    }
+
     fn cell(&self, [x, y]: Point) -> Result<Cell> {
-        let shape = self.game()?.shape();
-        let cell = (x < self.width()?)
-            .then(|| shape.cell(y.checked_mul(self.width().ok()?)?.checked_add(x)?));
-        cell.flatten()
+        let shape = self.shape()?;
+        (shape.cell_at([x, y, 0, 0]))
             .with_context(|| format!("{x},{y} is not on the {shape} board"))
     }
 
-    fn width(&self) -> Result<usize> {
-        Ok(self.game()?.shape().sides().next().unwrap_or(1))
+    fn point(&self, cell: Cell) -> Result<String> {
+        let [x, y, ..] = self.shape()?.coordinates(cell);
+        Ok(format!("{x},{y}"))
     }
 
     fn with(&self, mut stones: Vec<Stone>, point: Point, is_own: bool) -> Result<Vec<Stone>> {
@@ -170,6 +195,12 @@ impl Brain {
     fn add_stone(&self, stones: Vec<Stone>, line: &str) -> Result<Vec<Stone>> {
         match numbers(line) {
             _ if line.trim().is_empty() => Ok(stones),
+            _ if self.is_swapping => {
+                let point =
+                    numbers(line).with_context(|| format!("{line:?} is not a column and a row"))?;
+                let is_x = stones.len().is_multiple_of(2);
+                self.with(stones, point, is_x)
+            }
             Some([x, y, owner @ (1 | 2)]) => self.with(stones, [x, y], owner == 1),
             Some([_, _, 3]) => {
                 bail!("a stone of kind 3 belongs to a continuous game, which linesum does not play")
@@ -178,34 +209,47 @@ impl Brain {
         }
     }
 
+    /// The time for this turn, less a margin.
+    fn allowance(&self) -> Duration {
+        let left = self.time_left.filter(|_| self.is_match_timed);
+        let time = left.map_or(self.turn_time, |left| {
+            self.turn_time.min(left / MOVES_TO_PLAN_FOR)
+        });
+        (time - time / 16).saturating_sub(MARGIN)
+    }
+
     /// Moves in the position with these stones.
-    fn play(&mut self, mut stones: Vec<Stone>) -> Result<Response> {
-        let start = Instant::now();
-        ensure!(
-            self.rule == "0",
-            "rule {:?} is not played: linesum plays rule 0, freestyle, in which five or more win",
-            self.rule
-        );
-        let record = record(self.game()?, &stones)?;
-        let share = self
-            .time_left
-            .filter(|_| self.is_match_timed)
-            .map(|left| left / MOVES_TO_PLAN_FOR);
-        let time = share.map_or(self.turn_time, |share| share.min(self.turn_time));
+    fn play(&mut self, mut stones: Vec<Stone>, time: Duration) -> Result<Response> {
+        let (start, record) = (Instant::now(), record(&self.game()?, &stones)?);
         let opponent = self.opponent()?;
-        opponent.set_thinking_time((time - time / 16).saturating_sub(MARGIN));
+        opponent.set_thinking_time(time);
         let cell = opponent.reply(&record)?.context("the game is over")?.cell;
         stones.push((cell, true));
         self.stones = stones;
-        self.time_left = self
-            .time_left
-            .map(|left| left.saturating_sub(start.elapsed()));
-        let (index, width) = (cell.index(), self.width()?);
-        Ok(Response::Line(format!(
-            "{},{}",
-            index % width,
-            index / width
-        )))
+        self.time_left = (self.time_left).map(|left| left.saturating_sub(start.elapsed()));
+        Ok(Response::Line(self.point(cell)?))
+    }
+
+    /// Sets out an opening, or takes the side that seems better in one. X's stones are the brain's own.
+    fn swap2(&mut self, stones: Vec<Stone>) -> Result<Response> {
+        let (game, time, seed) = (self.game()?, self.allowance(), self.seed);
+        if stones.is_empty() {
+            let cells = swap2::opening(self.opponent()?.solver(), &game, time, seed)?;
+            let points: Result<Vec<_>> = cells.iter().map(|&cell| self.point(cell)).collect();
+            self.stones = cells.into_iter().zip([true, false, true]).collect();
+            return Ok(Response::Line(points?.join(" ")));
+        }
+        ensure!(
+            matches!(stones.len(), 3 | 5),
+            "SWAP2BOARD takes 0, 3 or 5 stones"
+        );
+        let as_o = Vec::from_iter(stones.iter().map(|&(cell, is_x)| (cell, !is_x)));
+        let (start, record) = (Instant::now(), record(&game, &as_o)?);
+        if swap2::score_of_x(self.opponent()?.solver(), record.position(), time / 2)? <= 0.5 {
+            return self.play(as_o, time.saturating_sub(start.elapsed()));
+        }
+        self.stones = stones;
+        Ok(Response::Line("SWAP".into()))
     }
 
     fn opponent(&mut self) -> Result<&mut Opponent> {
@@ -244,14 +288,20 @@ fn record(game: &Game, stones: &[Stone]) -> Result<Record> {
         .take_while(|(stone, is_own)| stone.1 == *is_own)
         .count();
     let (before, moves) = stones.split_at(stones.len() - played);
-    let mut cells = vec![None; game.shape().cell_count()];
-    for &(cell, is_own) in before {
-        cells[cell.index()] = Some(if is_own { us } else { !us });
-    }
-    let turn = if played % 2 == 0 { us } else { !us };
-    let start = Position::from_cells(game, &cells, Some(turn))?;
-    Ok(Record::with_moves(
-        start,
-        moves.iter().map(|stone| stone.0),
-    )?)
+    let position = |stones: &[Stone], turn| {
+        let mut cells = vec![None; game.shape().cell_count()];
+        for &(cell, is_own) in stones {
+            cells[cell.index()] = Some(if is_own { us } else { !us });
+        }
+        Position::from_cells(game, &cells, Some(turn))
+    };
+    let (now, turn) = (
+        position(stones, us)?,
+        if played % 2 == 0 { us } else { !us },
+    );
+    let moves = moves.iter().map(|stone| stone.0);
+    let record = position(before, turn).and_then(|start| Record::with_moves(start, moves));
+    // Stones in another order than they were played in may pass through a foul or an exact five.
+    let record = record.ok().filter(|record| *record.position() == now);
+    Ok(record.unwrap_or_else(|| Record::new(now)))
 }

@@ -2,6 +2,7 @@
 
 mod brain;
 mod protocol;
+mod swap2;
 
 use std::io::{self, BufRead, Write};
 

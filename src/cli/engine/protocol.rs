@@ -12,6 +12,8 @@ pub enum Command<'a> {
     TakeBack(Point),
     /// Stones follow, each on a line, until `DONE`.
     Board,
+    /// Likewise, the stones of a Swap2 opening so far.
+    Swap2Board,
     Info {
         key: String,
         value: &'a str,
@@ -53,6 +55,7 @@ impl Command<'_> {
             "TURN" => Command::Turn(point("a column and a row, as in 7,7")?),
             "TAKEBACK" => Command::TakeBack(point("a column and a row, as in 7,7")?),
             "BOARD" => Command::Board,
+            "SWAP2BOARD" => Command::Swap2Board,
             "INFO" => {
                 let (key, value) = first_word(rest);
                 let key = key.to_ascii_lowercase();

@@ -119,6 +119,7 @@ fn page(session: &Session) -> String {
         }
         None => format!("\n{}\n", draw::board(position, names, numbered)),
     };
+    page.extend(words::forbidden(session).map(|sentence| sentence + "\n"));
     if session.shows_sums {
         page += &format!("{}\n", sums::heading(position));
         for line in sums::describe(position, names, &sums::strongest(position), MOST_SUMS) {

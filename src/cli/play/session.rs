@@ -104,6 +104,8 @@ pub struct Session {
     pub values: Option<Solution>,
     pub review: Option<Review>,
     requested: Option<Task>,
+    /// A forbidden move, which the next command may confirm.
+    doubted: Option<Cell>,
     saves: Saves,
     saves_every_move: bool,
     /// Whether the last attempt to save failed.
@@ -125,6 +127,7 @@ impl Session {
             hint: None,
             review: None,
             requested: None,
+            doubted: None,
             saves,
             saves_every_move: false,
             is_unsaved: false,
@@ -156,6 +159,11 @@ impl Session {
         self.position().outcome().is_some()
     }
 
+    /// Whether the news asks if a forbidden move is meant.
+    pub fn is_asking(&self) -> bool {
+        self.doubted.is_some()
+    }
+
     /// The score, with the game in progress once it is over.
     pub fn score(&self) -> Score {
         let (mut score, side) = (self.series.score, self.series.people.side());
@@ -173,14 +181,22 @@ impl Session {
     pub fn obey(&mut self, command: Command) -> Result<()> {
         self.shows_help = command == Command::Help && !self.shows_help;
         (self.news, self.hint, self.review) = (None, None, None);
+        let doubted = self.doubted.take();
         match command {
+            Command::Move(text)
+                if let Some(cell) = doubted
+                    && ["y", "yes"].contains(&&*text.to_lowercase()) =>
+            {
+                self.play(cell)?
+            }
+            Command::Move(text) if doubted.is_some() && text.eq_ignore_ascii_case("no") => {}
             Command::Move(text) => {
-                self.play(command::read_move(self.position(), &self.setup(), &text)?)?
+                self.attempt(command::read_move(self.position(), &self.setup(), &text)?)?
             }
             Command::Place(cell) => {
                 // Read by its name, a cell that is taken is refused by that name.
                 let name = self.names().cell(command::landing(self.position(), cell));
-                self.play(self.setup().read_move(self.position(), &name)?)?
+                self.attempt(self.setup().read_move(self.position(), &name)?)?
             }
             Command::Undo => self.undo()?,
             Command::New => self.rematch()?,
@@ -239,6 +255,19 @@ impl Session {
             Finding::Values(values) => self.values = Some(values),
             Finding::Review(review) => self.review = Some(review),
         }
+        Ok(())
+    }
+
+    /// Plays a person's move, but asks first if it is forbidden.
+    fn attempt(&mut self, cell: Cell) -> Result<()> {
+        let Some(foul) = self.position().foul_at(cell) else {
+            return self.play(cell);
+        };
+        self.doubted = Some(cell);
+        self.news = Some(format!(
+            "{} makes {foul}, which is forbidden and loses. Type yes to play it, or choose another move.",
+            self.names().cell(cell)
+        ));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use linesum::{Game, Hint, Outcome, Reply, Solution};
 
 use super::command::highest_number;
 use super::session::{People, Session};
+use crate::cli::draw;
 use crate::cli::estimates;
 use crate::cli::review::value_in_words;
 
@@ -22,12 +23,14 @@ pub fn rules(game: &Game) -> String {
     // Gomoku is also played with rules against six in a row.
     let is_gomoku =
         k == 5 && game.rules() == Default::default() && shape.sides().any(|side| side > k);
-    let freestyle = if is_gomoku {
-        ", as do more (freestyle)"
-    } else {
-        ""
-    };
-    format!("{shape}: {k} in a row {effect}{gravity}{torus}{freestyle}")
+    let clauses = [
+        (is_gomoku, ", as do more (freestyle)"),
+        (rules.exact, ", but no more (exact)"),
+        (rules.caro, ", unless closed at both ends (caro)"),
+        (rules.renju, ", and X has forbidden moves (renju)"),
+    ];
+    let clauses = String::from_iter(clauses.map(|(holds, text)| if holds { text } else { "" }));
+    format!("{shape}: {k} in a row {effect}{clauses}{gravity}{torus}")
 }
 
 pub fn players(session: &Session) -> String {
@@ -56,9 +59,19 @@ pub fn state(session: &Session) -> String {
         None if you == Some(position.turn()) => format!("Your move ({})", position.turn()),
         None => format!("{} to move", position.turn()),
         Some(Outcome::Draw) => "The game is a draw.".into(),
+        Some(Outcome::Win(side)) if let Some(foul) = position.foul() => {
+            format!("{side} wins: X made {foul}.")
+        }
         Some(Outcome::Win(side)) if you == Some(side) => format!("{side} wins. Well played!"),
         Some(Outcome::Win(side)) => format!("{side} wins."),
     }
+}
+
+/// The moves that a person must avoid.
+pub fn forbidden(session: &Session) -> Option<String> {
+    let moves = draw::forbidden(session.position(), session.names())?;
+    let is_asked = session.series.people.play(session.position().turn());
+    is_asked.then(|| format!("Forbidden: {moves}."))
 }
 
 /// How to type a move on this board.

@@ -7,8 +7,9 @@ mod scan;
 
 use super::clean::clean;
 use super::marks::Stone;
+use super::records::Stated;
 use super::{NotationError, Note, Reading, Remedy, Setup, quote, unreadable};
-use crate::game::{GameError, Shape};
+use crate::game::{Game, GameError, Shape};
 
 /// What a title says of the game, as `Misère tic-tac-toe` and `5×5, four in a row` do.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,8 +30,11 @@ pub struct Caption {
     denied: Vec<&'static str>,
     /// Whether the name is used for games with and without gravity, as `connect five` is.
     may_fall: bool,
+    /// The rules that it names only if it also says five in a row.
+    rules_of_five: Vec<&'static str>,
     unplayed: Option<String>,
-    unplayed_five: Option<String>,
+    /// Whether the text is a record that leaves open which rows win.
+    lacks_rules: bool,
     pub(super) mover: Option<Stone>,
 }
 
@@ -62,10 +66,8 @@ impl Caption {
                 error => error,
             })?;
         self.check_size(reading.position().game().shape())?;
-        let is_five = reading.position().game().k() == 5;
-        let unplayed = (self.unplayed.as_ref()).or(self.unplayed_five.as_ref().filter(|_| is_five));
-        (reading.notes).extend(unplayed.map(|name| Note::OtherRules(quote(name))));
-        reading.check_rules_are_played(given)?;
+        let other_rules = self.other_rules(reading.position().game(), given)?;
+        reading.notes.splice(..0, other_rules.map(Note::OtherRules));
         if given.k.is_none() && self.printed_k.is_none() {
             self.check_lengths_agree()?;
             self.check_gravity_is_settled(&reading, &setup, &read)?;
@@ -73,6 +75,48 @@ impl Caption {
         let left_out = self.left_out(&reading, given);
         reading.notes.extend(left_out.map(Note::CaptionIgnored));
         Ok(reading)
+    }
+
+    /// Takes in what a record says of its rules.
+    pub(super) fn add(&mut self, stated: Stated) {
+        match stated {
+            Stated::Rules(names) => self.rules.extend(names),
+            Stated::Unplayed(name) => self.unplayed = Some(name),
+            Stated::Nothing => self.lacks_rules = true,
+        }
+    }
+
+    /// The rules that it names and that are not in force. Unless the game is `given`, those are an error.
+    fn other_rules(&self, game: &Game, given: &Setup) -> Result<Option<String>, NotationError> {
+        let (stated, rules) = (self.stated_rules(), game.rules());
+        let remedy = Remedy::Game((game.k() == 5).then_some("gomoku"));
+        let is_doubtful = self.lacks_rules
+            || game.k() == 5 && self.printed_k.is_none() && !self.rules_of_five.is_empty();
+        match &self.unplayed {
+            Some(name) if given.is_chosen() => Ok(Some(quote(name))),
+            Some(name) => Err(unreadable!(remedy =>
+                "the text's rules, {}, are not played: to solve it under others, give k or \
+                 choose the game",
+                quote(name)
+            )),
+            None if is_doubtful && !rules.has_flanks() && !given.is_chosen() => {
+                Err(unreadable!(remedy =>
+                    "the text leaves open whether it is freestyle gomoku, exactly five, caro or \
+                     renju: choose the game"
+                ))
+            }
+            None if rules.with(stated) == rules => Ok(None),
+            None => {
+                let plain = stated.without_flanks().names();
+                let names = stated
+                    .names()
+                    .into_iter()
+                    .filter(|name| !plain.contains(name));
+                Ok(stated
+                    .has_flanks()
+                    .then(|| Vec::from_iter(names).join(" and ")))
+            }
+        }
     }
 
     /// The board, k and rules that it states.
@@ -179,7 +223,7 @@ impl Caption {
             .chain(&self.remarks)
             .chain(&self.printed_k);
         let lengths = lengths.filter(|&&k| k != game.k());
-        let missing = self.stated_rules().names();
+        let missing = self.stated_rules().without_flanks().names();
         let missing = missing.iter().filter(|name| !in_force.contains(name));
         let unwanted = self.denied.iter().filter(|name| in_force.contains(name));
         let shows_no_board = given.shape.is_some() && !reading.moves().is_empty();

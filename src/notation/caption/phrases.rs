@@ -13,34 +13,40 @@ pub enum Meaning {
     Rule(&'static str),
     /// A game or a rule that is not played here.
     Unplayed,
-    /// Likewise, but in a game other than five in a row it is somebody's name.
-    UnplayedFive,
+    /// The rule with this name in five in a row. In another game the phrase may be somebody's name.
+    RuleOfFive(&'static str),
 }
 
 /// A phrase may have several meanings.
 #[rustfmt::skip]
-const PHRASES: [(Meaning, &str); 11] = [
+const PHRASES: [(Meaning, &str); 16] = [
     (Meaning::Game("3x3", None), TIC_TAC_TOE),
     (Meaning::Game("7x6", Some(4)), CONNECT_FOUR),
     (Meaning::Game("4x4x4", Some(4)), "qubic, score four"),
     (Meaning::Game("15x15", Some(5)), "gomoku, go moku, gobang, 五子棋, 五目並べ, гомоку"),
-    (Meaning::Game("15x15", Some(5)), STRICTER_GOMOKU),
+    (Meaning::Game("15x15", Some(5)), RENJU),
+    (Meaning::Game("15x15", Some(5)), STANDARD_GOMOKU),
+    (Meaning::Game("15x15", Some(5)), OTHER_GOMOKU),
+    (Meaning::Rule("renju"), RENJU),
+    (Meaning::Rule("exact"), STANDARD_GOMOKU),
     (Meaning::Rule("gravity"), CONNECT_FOUR),
     (Meaning::Rule("gravity"), "gravity, score four, stones fall, pieces fall, discs fall, \
         stones drop, pieces drop, discs drop"),
     (Meaning::Rule("misere"), "misere, misère, toe tac tic"),
     (Meaning::Rule("torus"), "torus, toroidal, lines wrap, edges wrap, board wraps, wraparound, \
         wrap around, wraps around, wrapping, wrap true"),
-    (Meaning::Unplayed, STRICTER_GOMOKU),
-    (Meaning::UnplayedFive, "caro, no overlines, overlines do not, overlines don t"),
+    (Meaning::Unplayed, OTHER_GOMOKU),
+    (Meaning::RuleOfFive("exact"), "caro, no overlines, overlines do not, overlines don t"),
+    (Meaning::RuleOfFive("caro"), "caro"),
 ];
 
 const TIC_TAC_TOE: &str =
     "tic tac toe, tictactoe, tick tack toe, noughts and crosses, naughts and crosses";
 const CONNECT_FOUR: &str = "connect four, connect 4, connectfour, connect4, vier gewinnt, \
     4 gewinnt, puissance 4, forza 4, conecta 4";
-const STRICTER_GOMOKU: &str =
-    "renju, pente, omok, standard gomoku, gomoku standard, 连珠, 連珠, рэндзю";
+const RENJU: &str = "renju, 连珠, 連珠, рэндзю";
+const STANDARD_GOMOKU: &str = "standard gomoku, gomoku standard";
+const OTHER_GOMOKU: &str = "pente, omok";
 /// Games that look like those played here, and are not.
 const OTHER_GAMES: &str = "notakto, connect6, connect 6, connect six, order and chaos, popout, \
     pop out, quixo, teeko, achi, cylinder, cylindrical, klein bottle, möbius, mobius";

@@ -59,7 +59,7 @@ impl Caption {
                     }
                 }
                 Meaning::Unplayed => self.unplayed = Some(phrase.join(" ")),
-                Meaning::UnplayedFive => self.unplayed_five = Some(phrase.join(" ")),
+                Meaning::RuleOfFive(name) => self.rules_of_five.push(name),
             }
         }
     }
@@ -124,7 +124,7 @@ impl Caption {
             }
             Some(k) if near.last() == Some(&"exactly") => {
                 self.lengths.push(k);
-                self.unplayed = Some(format!("exactly {k} in a row"));
+                self.rules.push("exact");
             }
             Some(k) => self.lengths.push(k),
         }
@@ -157,6 +157,11 @@ impl Caption {
             _ if line.contains('/') || board.sides().any(|side| side < 3) => {}
             _ => self.size = self.size.or(Some(board)),
         }
+        if self.printed_k.is_some() {
+            let is_named = |name: &&str| after.contains(name);
+            self.rules
+                .extend(["caro", "exact"].into_iter().filter(is_named));
+        }
         // Stacked layers need this. People often give a flat board's height first.
         if board.sides().len() > 2 && matches!(after, [_, "in", "a", "row", ..]) {
             self.board = Some(board);
@@ -165,7 +170,12 @@ impl Caption {
 
     /// The rules that are named and not denied.
     pub(super) fn stated_rules(&self) -> Rules {
-        let names = self.rules.iter().filter(|name| !self.denied.contains(name));
+        let is_five = self.printed_k.is_none() && self.lengths.contains(&5);
+        let names = self
+            .rules
+            .iter()
+            .chain(self.rules_of_five.iter().filter(|_| is_five));
+        let names = names.filter(|name| !self.denied.contains(name));
         Rules::from_names(names).unwrap_or_default()
     }
 }

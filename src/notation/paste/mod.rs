@@ -64,6 +64,9 @@ fn only_legal(
             Err(error) => _ = fault.get_or_insert(error),
         }
     }
+    if legal.iter().any(|one| one.position().alternates()) {
+        legal.retain(|one| one.position().alternates());
+    }
     if legal.len() > 1 {
         let written = |one: &Reading| format!("{} {}", one.position(), one.position().turn());
         let forms = legal.iter().map(|one| written(one).to_lowercase());

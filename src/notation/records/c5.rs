@@ -40,10 +40,5 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
     };
     let moves = body.split(';').filter(|written| !written.is_empty());
     let names: Vec<String> = moves.zip(0..).map(name).collect::<Result<_, _>>()?;
-    from_names(
-        setup,
-        usual_board(setup)?,
-        names.iter().map(String::as_str),
-        "renju",
-    )
+    from_names(setup, usual_board(setup)?, names.iter().map(String::as_str))
 }

@@ -11,41 +11,54 @@ mod rif;
 mod sgf;
 
 use super::clean::clean;
-use super::{Caption, NotationError, Note, Reading, RowsFrom, Setup, unreadable};
+use super::{Caption, NotationError, Reading, Remedy, RowsFrom, Setup, unreadable};
 use crate::game::{Cell, Shape};
 
 /// Finds a format's record, which runs to the end of the text.
 type Find = fn(&str) -> Option<&str>;
 type Read = fn(&str, &Setup) -> Result<Reading, NotationError>;
 
-const FORMATS: [(Find, Read); 7] = [
-    (link::find, link::read),
-    (connectx::find, connectx::read),
-    (sgf::find, sgf::read),
-    (psq::find, psq::read),
-    (c5::find, c5::read),
-    (rif::find, rif::read),
-    (pgn::find, pgn::read),
+/// Reads what a record says of its rules.
+type ReadRules = fn(&str) -> Stated;
+
+const FORMATS: [(Find, Read, ReadRules); 7] = [
+    (link::find, link::read, |_| ORDINARY),
+    (connectx::find, connectx::read, |_| ORDINARY),
+    (sgf::find, sgf::read, sgf::rules),
+    (psq::find, psq::read, psq::rules),
+    (c5::find, c5::read, |_| Stated::Rules(&["renju"])),
+    (rif::find, rif::read, |_| Stated::Nothing),
+    (pgn::find, pgn::read, |_| Stated::Nothing),
 ];
+
+/// What a record says of which rows win.
+pub enum Stated {
+    /// The rules with these names.
+    Rules(&'static [&'static str]),
+    Unplayed(String),
+    /// Its format is used for several rules.
+    Nothing,
+}
+
+const ORDINARY: Stated = Stated::Rules(&[]);
 
 /// The game that the text records, if it is in one of these formats.
 pub fn read(text: &str, setup: &Setup) -> Option<Result<Reading, NotationError>> {
     let text = text.trim_start_matches('\u{feff}');
-    let found = FORMATS
-        .iter()
-        .find_map(|&(find, read)| Some((find(text)?, read)));
-    let (record, read) = found.or_else(|| Some((rec::find(text, setup)?, rec::read as Read)))?;
-    let caption = Caption::of(&clean(&text[..text.len() - record.len()]));
+    let mut formats = FORMATS.iter();
+    let found = formats.find_map(|&(find, read, rules)| find(text).map(|r| (r, read, rules(r))));
+    let by_shape = || Some((rec::find(text, setup)?, rec::read as Read, ORDINARY));
+    let (record, read, rules) = found.or_else(by_shape)?;
+    let mut caption = Caption::of(&clean(&text[..text.len() - record.len()]));
+    caption.add(rules);
     Some(caption.read(setup, |setup| read(record, setup)))
 }
 
-/// A game of five in a row from its moves' names, whose rows count from the bottom. The format implies
-/// these `rules`, which are not played.
+/// A game of five in a row from its moves' names, whose rows count from the bottom.
 fn from_names<'a>(
     setup: &Setup,
     shape: Shape,
     names: impl IntoIterator<Item = &'a str>,
-    rules: &str,
 ) -> Result<Reading, NotationError> {
     let rows_from = Some(RowsFrom::Bottom);
     let own = Setup {
@@ -58,7 +71,6 @@ fn from_names<'a>(
         (cell.and_then(|cell| reading.advance(cell))).map_err(|error| error.in_move(number))?;
     }
     reading.setup.rows_from = setup.rows_from.or(rows_from);
-    reading.notes.push(Note::OtherRules(rules.into()));
     Ok(reading)
 }
 
@@ -67,12 +79,29 @@ fn usual_board(setup: &Setup) -> Result<Shape, NotationError> {
     Ok(setup.shape.map_or_else(|| Shape::new(&[15, 15]), Ok)?)
 }
 
-/// Whether a name is that of rules under which some fives or sixes do not win.
-fn is_stricter(name: &str) -> bool {
-    const WORDS: [&str; 6] = ["renju", "rif", "standard", "exact", "caro", "pente"];
-    let name = name.to_lowercase();
-    let mut words = name.split(|c: char| !c.is_alphabetic());
-    words.any(|word| WORDS.iter().any(|known| word.starts_with(known)))
+/// The rules with a word of this name, be it of a game, a tournament or an opening rule.
+fn rules_named(name: &str) -> Option<Stated> {
+    const RENJU: [&str; 7] = [
+        "renju",
+        "rif",
+        "sakata",
+        "yamaguchi",
+        "soosyrv",
+        "taraguchi",
+        "有禁手",
+    ];
+    let lower = name.to_lowercase();
+    let has = |known: &[&str]| {
+        let mut words = lower.split(|c: char| !c.is_alphabetic());
+        words.any(|word| known.iter().any(|known| word.starts_with(known)))
+    };
+    Some(match () {
+        _ if has(&["pente"]) => Stated::Unplayed(name.into()),
+        _ if has(&RENJU) => Stated::Rules(&["renju"]),
+        _ if has(&["caro"]) => Stated::Rules(&["caro", "exact"]),
+        _ if has(&["standard", "exact"]) => Stated::Rules(&["exact"]),
+        _ => return None,
+    })
 }
 
 /// The setup for a record on this board: five in a row, unless it has a k already.
@@ -91,5 +120,5 @@ fn cell(shape: Shape, [column, row]: [usize; 2], written: &str) -> Result<Cell, 
 }
 
 fn several_games() -> NotationError {
-    unreadable!("the text holds several records: give one at a time")
+    unreadable!(Remedy::Batch => "the text holds several records: give one at a time, or all as a batch")
 }

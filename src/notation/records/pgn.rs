@@ -50,5 +50,5 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
         _ => word,
     });
     let names = words.filter(|word| !word.is_empty() && !NO_MOVES.contains(word));
-    from_names(setup, shape, names, "those of its site")
+    from_names(setup, shape, names)
 }

@@ -10,10 +10,10 @@
 //! 9,7,95
 //! ```
 
-use super::{cell, gomoku, is_stricter, several_games};
+use super::{ORDINARY, Stated, cell, gomoku, rules_named, several_games};
 use crate::game::Shape;
 use crate::notation::clean::{clean, is_number};
-use crate::notation::{NotationError, Note, Reading, Setup, quote, unreadable};
+use crate::notation::{NotationError, Reading, Setup, quote, unreadable};
 
 const SIGNATURE: &str = "piskvorky ";
 
@@ -51,15 +51,16 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
             (None, _) => ending = ending.or(Some(line)),
         }
     }
-    let rules = record
-        .lines()
-        .filter_map(tournament)
-        .find(|name| is_stricter(name));
-    (reading.notes).extend(rules.map(|name| Note::OtherRules(quote(name))));
     match reading.moves().is_empty() {
         true => Err(unreadable!("the Piskvork record has no moves")),
         false => Ok(reading),
     }
+}
+
+pub fn rules(record: &str) -> Stated {
+    let record = clean(record);
+    let stated = record.lines().filter_map(tournament).find_map(rules_named);
+    stated.unwrap_or(ORDINARY)
 }
 
 /// The name in a line such as `2,Standard1`, or in one that is only such a word.

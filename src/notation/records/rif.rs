@@ -26,5 +26,5 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
         .filter(|node| node.is_text())
         .filter_map(|node| node.text());
     let names = texts.flat_map(str::split_whitespace);
-    from_names(setup, usual_board(setup)?, names, "renju or exactly five")
+    from_names(setup, usual_board(setup)?, names)
 }

@@ -3,7 +3,7 @@
 use sgf_parse::unknown_game::Prop;
 use sgf_parse::{Color, GameTree, SgfNode, SgfProp};
 
-use super::{cell, gomoku, is_stricter, several_games};
+use super::{ORDINARY, Stated, cell, gomoku, rules_named, several_games, usual_board};
 use crate::game::{Cell, Shape, Side};
 use crate::notation::{NotationError, Note, Reading, Remedy, Setup, quote, unreadable};
 
@@ -35,17 +35,13 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
     properties
         .iter()
         .try_for_each(|property| check_is_sound(property))?;
-    let mut notes = Vec::from_iter(check_rules(&properties, setup)?);
-    if root.main_variation().any(|node| node.children.len() > 1) {
-        notes.push(Note::MainLine);
-    }
+    check_game(&properties, setup)?;
+    let has_variations = root.main_variation().any(|node| node.children.len() > 1);
     let size = properties.iter().find_map(|property| match property {
         Prop::SZ((width, height)) => Some(Shape::new(&[*width, *height].map(usize::from))),
         _ => None,
     });
-    let shape = size
-        .or(setup.shape.map(Ok))
-        .unwrap_or_else(|| Shape::new(&[15, 15]))?;
+    let shape = size.transpose()?.map_or_else(|| usual_board(setup), Ok)?;
     let first_move = properties
         .iter()
         .position(|property| as_move(property).is_some());
@@ -56,7 +52,9 @@ pub fn read(record: &str, setup: &Setup) -> Result<Reading, NotationError> {
         let number = reading.moves().len() + 1;
         play(&mut reading, property).map_err(|error| error.in_move(number))?;
     }
-    reading.notes.extend(notes);
+    reading
+        .notes
+        .extend(has_variations.then_some(Note::MainLine));
     Ok(reading)
 }
 
@@ -160,9 +158,8 @@ fn check_is_sound(property: &Prop) -> Result<(), NotationError> {
     }
 }
 
-/// Refuses a record of another game, and notes rules other than freestyle. Where the record names
-/// no game, a given k settles it.
-fn check_rules(properties: &[&Prop], setup: &Setup) -> Result<Option<Note>, NotationError> {
+/// Refuses a record of another game. Where the record names none, a k or a rule settles it.
+fn check_game(properties: &[&Prop], setup: &Setup) -> Result<(), NotationError> {
     let remedy = Remedy::Game(Some("gomoku"));
     match properties
         .iter()
@@ -174,24 +171,34 @@ fn check_rules(properties: &[&Prop], setup: &Setup) -> Result<Option<Note>, Nota
                 "the SGF record is of another game, {other}: gomoku is GM[{GOMOKU}]"
             ));
         }
-        None if setup.k.is_some() => {}
+        None if setup.is_chosen() => {}
         None => {
             return Err(unreadable!(remedy => "the SGF record does not name its game: choose one"));
         }
     }
-    let mut names = properties.iter().filter_map(|property| match property {
-        Prop::RU(rules) => Some(rules.text.trim()),
-        _ => None,
-    });
-    let other = names.find(|name| !is_freestyle(name));
-    Ok(other.map(|name| Note::OtherRules(quote(name))))
+    Ok(())
 }
 
-/// Whether `RU` names freestyle. A number is a rule of the Gomocup protocol, where that is 0.
-fn is_freestyle(name: &str) -> bool {
-    let plain = name.to_lowercase().replace([' ', '-', '_'], "");
-    ["", "0", "gomoku", "fiveinarow", "无禁手"].contains(&plain.as_str())
-        || plain.contains("free") && !is_stricter(name)
+/// What `RU` says. A number is a rule of the Gomocup protocol.
+pub fn rules(record: &str) -> Stated {
+    let Some(Prop::RU(rules)) = parse(record).ok().and_then(|root| {
+        root.main_variation()
+            .find_map(|node| node.get_property("RU").cloned())
+    }) else {
+        return ORDINARY;
+    };
+    let name = rules.text.trim();
+    match &*name.to_lowercase().replace([' ', '-', '_'], "") {
+        "" | "0" | "gomoku" | "fiveinarow" | "无禁手" => ORDINARY,
+        "1" => Stated::Rules(&["exact"]),
+        "4" => Stated::Rules(&["renju"]),
+        "8" => Stated::Rules(&["caro"]),
+        "9" => Stated::Rules(&["caro", "exact"]),
+        plain => rules_named(name).unwrap_or_else(|| match plain.contains("free") {
+            true => ORDINARY,
+            false => Stated::Unplayed(name.into()),
+        }),
+    }
 }
 
 /// The position that the properties before the first move set up.

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::Request;
 
 /// Each key, with the other names that plainly mean it. Case and punctuation do not count.
-const SPELLINGS: [(&str, &[&str]); 16] = [
+const SPELLINGS: [(&str, &[&str]); 19] = [
     ("position", &["pos"]),
     ("board", &[]),
     ("k", &["inarow", "winlength"]),
@@ -32,8 +32,11 @@ const SPELLINGS: [(&str, &[&str]); 16] = [
     ("game", &[]),
     ("moves", &[]),
     ("x_is_next", &["xisnext", "xtomove"]),
+    ("caro", &[]),
+    ("exact", &[]),
     ("gravity", &[]),
     ("misere", &["misère"]),
+    ("renju", &[]),
     ("torus", &["toroidal"]),
     ("rows_from", &["rowsfrom"]),
     ("count_from", &["countfrom"]),

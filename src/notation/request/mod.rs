@@ -299,12 +299,7 @@ impl Request {
         });
         let listed = listed.transpose()?;
         let mut rules = listed.unwrap_or(defaults);
-        let Rules {
-            gravity,
-            misere,
-            torus,
-        } = &mut rules;
-        for (key, rule) in [("gravity", gravity), ("misere", misere), ("torus", torus)] {
+        for (key, rule) in rules.switches() {
             match self.flag(key)? {
                 Some(false) if *rule && listed.is_some() => return Err(given_twice(key)),
                 flag => *rule = flag.unwrap_or(*rule),

@@ -11,7 +11,7 @@ use crate::{Monitor, ReasonKind};
 #[test]
 fn swings_and_the_deciding_move_agree_with_minimax() {
     let (mut rng, mut swings) = (Rng::with_seed(7), 0);
-    for _ in 0..100 {
+    for _ in 0..130 {
         let game = random_game(&mut rng, 12);
         let mut record = Record::new(random_position(&mut rng, &game, 8));
         while let Some(cell) = rng.choice(Vec::from_iter(record.position().moves())) {

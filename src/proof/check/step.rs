@@ -16,8 +16,14 @@ pub(in crate::proof) type Fault = String;
 /// The arguments that a game's rules allow. Every rule is named here, so a new one does not compile
 /// until each argument is decided for it.
 pub(in crate::proof) struct Allowed {
-    /// Covers, trees and stand-ins: any empty cell may be taken, and a stone never hurts its owner.
-    pub free_placement: bool,
+    /// Threats can be played at once, and are good for their maker.
+    pub trees: bool,
+    /// Every win is a line, and any empty cell may be taken to stop one.
+    pub covers: bool,
+    /// Besides, a stone matters only to the lines through it.
+    stand_ins: bool,
+    /// A threat has one block.
+    sequences: bool,
     following_up: bool,
 }
 
@@ -25,13 +31,20 @@ impl Allowed {
     pub fn by(rules: Rules) -> Allowed {
         // A torus only changes which lines there are.
         let Rules {
+            caro,
+            exact,
             gravity,
             misere,
+            renju,
             torus: _,
         } = rules;
+        let flanks = caro || exact || renju;
         Allowed {
-            free_placement: !gravity && !misere,
-            following_up: gravity && !misere,
+            trees: !gravity && !misere,
+            covers: !gravity && !misere && !renju,
+            stand_ins: !gravity && !misere && !flanks,
+            sequences: !flanks,
+            following_up: gravity && !misere && !flanks,
         }
     }
 }
@@ -78,6 +91,15 @@ impl Proof {
                 sequences,
                 trees,
             } => {
+                // A tree sees their lines only after our first move, which under caro may close one.
+                require(
+                    position.winning_cell(them).is_none(),
+                    "they complete a line first",
+                )?;
+                require(
+                    sequences.is_empty() || Allowed::by(rules).sequences,
+                    "a forcing sequence needs a game without flanks",
+                )?;
                 let name = |cell| position.game().shape().cell_name(cell);
                 // Every listed reply must be good, even one that no move needs: play may use it.
                 for &[theirs, ours] in moves {
@@ -102,7 +124,7 @@ impl Proof {
             Step::FollowUp => {
                 require(
                     Allowed::by(rules).following_up,
-                    "following up needs gravity and no misère",
+                    "following up needs gravity, and no other rule but a torus",
                 )?;
                 require(
                     follow_up(position, aim).is_some(),
@@ -113,14 +135,18 @@ impl Proof {
             Step::Dead => {
                 let owner = if rules.misere { !them } else { them };
                 require(
+                    !rules.can_foul(!them),
+                    "we may be left with only forbidden moves",
+                )?;
+                require(
                     needs(position, owner).is_empty(),
                     "a losing line is still open",
                 )
             }
             Step::Covered(cover) => {
                 require(
-                    Allowed::by(rules).free_placement,
-                    "a cover needs the ordinary rules",
+                    Allowed::by(rules).covers,
+                    "a cover needs a game without gravity, misère or renju",
                 )?;
                 let free = position.moves().collect();
                 check_cover(self, cover, free, &needs(position, them)).map(drop)
@@ -146,7 +172,10 @@ impl Proof {
     ) -> Result<(&Tree, CellSet), Fault> {
         let tree = self.trees.get(index as usize).ok_or("a tree is missing")?;
         let stones = [!position.turn(), position.turn()].map(|side| position.stones(side));
-        Ok((tree, tree.answers(position.game(), stones, moves)?))
+        Ok((
+            tree,
+            tree.answers(position.game(), !position.turn(), stones, moves)?,
+        ))
     }
 
     fn check_move(&self, position: &Position, cell: Cell, aim: Aim) -> Result<(), Fault> {
@@ -174,7 +203,15 @@ impl Proof {
     ) -> Option<(&Step, &'a Symmetry)> {
         let stones = |side| position.stones(side);
         let them = position.turn();
-        self.find_stones(position.game(), stones(!them), stones(them), aim)
+        let found = self.find_stones(position.game(), stones(!them), stones(them), aim);
+        found.filter(|_| self.suits_colours_of(position))
+    }
+
+    /// Whether what the proof says of some stones holds for a position with them. Under renju the
+    /// same side must be to move as would be after the root.
+    pub(in crate::proof) fn suits_colours_of(&self, position: &Position) -> bool {
+        let is_even = (position.stone_count() + self.root.stone_count()).is_multiple_of(2);
+        !position.game().rules().renju || is_even == (position.turn() == self.root.turn())
     }
 
     pub(in crate::proof) fn find_stones<'a>(
@@ -208,7 +245,7 @@ pub(in crate::proof) fn answer<'a>(
         let lines = [needs(position, Side::X), needs(position, Side::O)].concat();
         let free = position
             .moves()
-            .filter(|_| Allowed::by(rules).free_placement)
+            .filter(|_| Allowed::by(rules).stand_ins)
             .collect();
         stand_ins(cell, free, &lines).cells().find_map(direct)
     })
@@ -246,7 +283,7 @@ fn ever_wins(position: &Position, sequence: &[Cell]) -> bool {
     let wins_after = |cell| (position.after(cell)).is_ok_and(|next| wins_by_force(next, sequence));
     let stones = [!position.turn(), position.turn()].map(|side| position.stones(side));
     let after_a_pass = Tree::new(stones, sequence.iter().copied().map(Token::of).collect());
-    position.moves().any(wins_after) || after_a_pass.zone(position.game()).is_ok()
+    position.moves().any(wins_after) || after_a_pass.zone(position.game(), !position.turn()).is_ok()
 }
 
 /// Whether the side to move wins by making these threats in turn. The other side must have no line
@@ -272,9 +309,11 @@ pub(in crate::proof) fn wins_by_force(mut position: Position, sequence: &[Cell])
 /// For each line that `side` can still complete in the moves that it has left, the cells it needs.
 pub(in crate::proof) fn needs(position: &Position, side: Side) -> Vec<CellSet> {
     let moves = (position.empty_count() + usize::from(position.turn() == side)) / 2;
-    let lines = position.game().lines().map(set_of);
-    let open = lines.filter(|line| !line.meets(position.stones(!side)));
-    open.map(|line| line - position.stones(side))
+    let lines = position.game().lines().map(set_of).enumerate();
+    let open = lines.filter(|(index, line)| {
+        !line.meets(position.stones(!side)) && position.flanks_allow(*index, side)
+    });
+    open.map(|(_, line)| line - position.stones(side))
         .filter(|need| need.len() <= moves)
         .collect()
 }

@@ -32,7 +32,7 @@ pub(crate) enum Aim {
 }
 
 /// A position with the opponent to move, as the strategy's side sees it. One stands for all its
-/// images under the game's symmetries, and for either colour.
+/// images under the game's symmetries, and, except under renju, for either colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Situation {
     pub aim: Aim,
@@ -86,12 +86,12 @@ pub(crate) struct Shield {
 pub(crate) struct Tree {
     pub ours: CellSet,
     pub theirs: CellSet,
-    /// Depth first. After a move that threatens two cells nothing follows, and after one that
-    /// threatens one cell comes our turn after the block. After any other come branches, each a
+    /// Depth first. After a move that threatens to complete a line comes our turn after each block
+    /// that is allowed, in reading order: there may be none. After any other come branches, each a
     /// reply or a pass and then our turn, and an end.
     pub tokens: Vec<Token>,
-    /// What the checker has made of it. No file holds this.
-    pub(in crate::proof) checked: OnceLock<Result<Zone, Fault>>,
+    /// What the checker has made of it, and for which side. No file holds this.
+    pub(in crate::proof) checked: OnceLock<(Side, Result<Zone, Fault>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

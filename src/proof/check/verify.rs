@@ -132,13 +132,15 @@ impl Proof {
                 format!("in shield {index}, {fault}"),
             ))
         };
+        let (game, (likelier, _)) = (self.root.game(), self.duties()[0]);
         let in_tree = |(index, tree): (usize, &Tree)| {
-            let fault = tree.zone(self.root.game()).err()?;
+            let fault = tree.zone(game, likelier).err()?;
+            tree.zone(game, !likelier).err()?;
             Some(Flaw::at(&self.root, format!("in tree {index}, {fault}")))
         };
         // A step may use many trees, so they get their zones first, each with a tick of its own.
         (self.trees.par_iter())
-            .try_for_each(|tree| tick().map(|()| _ = tree.zone(self.root.game())))?;
+            .try_for_each(|tree| tick().map(|()| _ = tree.zone(game, likelier)))?;
         let steps = self.ordered_steps();
         let in_steps = steps.par_iter().map(|step| tick().map(|()| in_step(step)));
         let in_shields = self

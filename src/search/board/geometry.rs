@@ -21,8 +21,9 @@ pub(crate) struct Geometry<S, const C: usize, const L: usize> {
     pub game: Game,
     /// Only those that are sound under the rules.
     pub techniques: Techniques,
-    /// Whether the rules allow the Maker-Breaker game and forcing sequences at all.
-    pub is_ordinary: bool,
+    /// Whether the rules allow the Maker-Breaker game at all.
+    pub allows_breaker: bool,
+    pub has_flanks: bool,
     /// Whether any two lines have two cells in common.
     pub lines_share_pairs: bool,
     pub rules: Rules,
@@ -109,7 +110,8 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
             lanes,
             game: game.clone(),
             techniques,
-            is_ordinary: Techniques::ALL.sound_under(game.rules()).breaker,
+            allows_breaker: Techniques::ALL.sound_under(game.rules()).breaker,
+            has_flanks: game.rules().has_flanks(),
             lines_share_pairs,
             rules: game.rules(),
             k: game.k(),

@@ -1,5 +1,6 @@
 //! The signed-sum board, as the side to move sees it.
 
+mod flanks;
 pub mod geometry;
 pub mod lanes;
 mod lookup;
@@ -7,7 +8,7 @@ pub mod ordering;
 pub mod sums;
 pub mod wide;
 
-use crate::game::{Bits, Cell, Position, Symmetry};
+use crate::game::{Bits, Cell, Position, Side, Symmetry};
 use crate::search::cache::Key;
 use crate::value::Score;
 use geometry::Geometry;
@@ -17,8 +18,8 @@ use sums::Sums;
 /// A position in the search. "My" stones are those of the side to move.
 ///
 /// My stones count +1 in a line's sum and theirs −1, so a change of side is a negation. A line is
-/// *live* for a side while it holds none of the other's stones. The sum of a live line is its
-/// stone count, so `k` less the sum is its *gap*: the number of cells that it still needs.
+/// *live* for a side while it holds none of the other's stones, and its flanks allow it. The sum of a
+/// live line is its stone count, so `k` less the sum is its *gap*: the number of cells that it still needs.
 #[derive(Clone, Copy)]
 pub(crate) struct Board<'a, S, const C: usize, const L: usize> {
     pub geometry: &'a Geometry<S, C, L>,
@@ -30,15 +31,14 @@ pub(crate) struct Board<'a, S, const C: usize, const L: usize> {
     pub free: Bits<C>,
     /// The cells with no empty cell below them. Without gravity that is all of them.
     supported: Bits<C>,
+    /// Only renju tells the sides apart.
+    pub turn: Side,
 }
 
 impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     pub fn new(geometry: &'a Geometry<S, C, L>, position: &Position) -> Self {
-        let stones = |side| position.stones(side).resized();
-        Self::with_stones(geometry, stones(position.turn()), stones(!position.turn()))
-    }
-
-    pub fn with_stones(geometry: &'a Geometry<S, C, L>, mine: Bits<C>, theirs: Bits<C>) -> Self {
+        let turn = position.turn();
+        let [mine, theirs] = [turn, !turn].map(|side| position.stones(side).resized());
         let lines = Bits::below(geometry.game.lines().len());
         let free = Bits::below(geometry.cell_count);
         let floor = geometry.cell_count - geometry.game.shape().last_stride();
@@ -55,8 +55,12 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
             } else {
                 free
             },
+            turn,
         };
         board.add_stones(mine, theirs);
+        if geometry.has_flanks {
+            board.heed_flanks(mine | theirs);
+        }
         board
     }
 
@@ -82,6 +86,16 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     /// The board after my move, as the other side sees it.
     #[inline(always)]
     pub fn after(&self, cell: Cell) -> Self {
+        let mut next = self.after_without_flanks(cell);
+        if self.geometry.has_flanks {
+            next.heed_flanks(Bits::of(cell));
+        }
+        next
+    }
+
+    /// The same, for the hot loops of searches that never run where flanks matter.
+    #[inline(always)]
+    pub fn after_without_flanks(&self, cell: Cell) -> Self {
         self.compute(
             #[inline(always)]
             || {
@@ -100,10 +114,11 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         // `mem::swap` is not always inlined, and then the whole board goes through memory.
         (self.my_lines, self.their_lines) = (self.their_lines, self.my_lines);
         (self.mine, self.theirs) = (self.theirs, self.mine);
+        self.turn = !self.turn;
         self
     }
 
-    /// Puts my stone on a cell, and keeps the turn.
+    /// Puts my stone on a cell, and keeps the turn. Flanks are not heeded, as Maker-Breaker needs.
     #[inline(always)]
     pub fn take(&mut self, cell: Cell) {
         self.mine = self.mine.with(cell);
@@ -146,7 +161,11 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     /// The position's key in the caches, and the symmetry that takes it there.
     #[inline(always)]
     pub fn key(&self) -> (Key<C, C>, &'a Symmetry) {
-        self.geometry.key_of(self.mine, self.theirs)
+        let (key, map) = self.geometry.key_of(self.mine, self.theirs);
+        match self.they_can_foul() {
+            true => (key.inverted(self.geometry.cell_count), map),
+            false => (key, map),
+        }
     }
 
     /// The sum of my live line with this gap. For a gap over `k` it is −1, which matches no such line.
@@ -230,7 +249,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
     }
 
     /// The lines that can give me the win, or them if `me` is false: the winner's own, or under misère
-    /// the loser's. Under all rules a side without such a line cannot win.
+    /// the loser's. A side without such a line cannot win, unless the other side can foul.
     #[inline(always)]
     pub fn lines_to_win_by(&self, me: bool) -> Bits<L> {
         if me != self.geometry.rules.misere {
@@ -238,6 +257,18 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         } else {
             self.their_lines
         }
+    }
+
+    /// Whether I am sure not to win, or they if `me` is false, for lack of lines.
+    #[inline(always)]
+    pub fn cannot_win(&self, me: bool) -> bool {
+        let loser = if me { !self.turn } else { self.turn };
+        self.lines_to_win_by(me).is_empty() && !self.geometry.rules.can_foul(loser)
+    }
+
+    #[inline(always)]
+    pub fn they_can_foul(&self) -> bool {
+        self.geometry.rules.can_foul(!self.turn)
     }
 
     /// The Maker-Breaker game: I must complete a line, and their lines do not count.

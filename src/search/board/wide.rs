@@ -1,10 +1,12 @@
 //! The signed-sum board for wide games. A move is made and unmade in place, and costs only the
 //! lines through its cell, however many the board has.
 
-use crate::game::{Cell, CellSet, Game};
+use crate::game::{Cell, CellSet, Game, Side};
 
 /// Lines that need more cells than this are not listed.
 pub(crate) const WIDEST_GAP: usize = 4;
+/// The list of the lines that belong in no other. Writing them there avoids a branch.
+const UNLISTED: usize = WIDEST_GAP + 1;
 const LONGEST_LINE: usize = 16;
 /// With more stones than this a position is so seldom symmetric that it is not worth asking.
 pub(crate) const STONES_WORTH_MIRRORING: usize = 6;
@@ -50,6 +52,7 @@ impl Line {
 /// A game's lines, laid out for [`ThreatBoard`].
 pub(crate) struct Layout {
     pub game: Game,
+    pub has_flanks: bool,
     k: usize,
     /// Each line's `k` cells, and then padding.
     cells: Vec<[Cell; LONGEST_LINE]>,
@@ -96,6 +99,7 @@ impl Layout {
         let mut rng = fastrand::Rng::with_seed(1);
         Some(Layout {
             game: game.clone(),
+            has_flanks: game.rules().has_flanks(),
             k: game.k(),
             cells: (game
                 .lines()
@@ -116,24 +120,39 @@ impl Layout {
     }
 }
 
-/// The cells on which a side would complete a line.
+/// A side's lines that lack one stone, by the moves that stop them all.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Threats {
     None,
     One(Cell),
+    /// Under caro a line can be stopped on its last flank too.
+    Either([Cell; 2]),
+    /// No one move stops them.
     Many,
+}
+
+impl Threats {
+    /// The moves that stop them, in reading order. They may be forbidden.
+    pub fn blocks(&self) -> &[Cell] {
+        match self {
+            Threats::None | Threats::Many => &[],
+            Threats::One(block) => std::slice::from_ref(block),
+            Threats::Either(blocks) => blocks,
+        }
+    }
 }
 
 pub(crate) struct ThreatBoard<'a> {
     pub layout: &'a Layout,
+    /// Only renju tells the sides apart.
+    pub attacker: Side,
     lines: Vec<Line>,
-    /// For each role and gap, the lines that reached that gap while live. Stale entries are skipped
-    /// and not removed, so unmaking a move only shortens lists. Lines that belong in no list are
-    /// written to gap 0, which avoids a branch.
-    lists: [Vec<[u16; WIDEST_GAP + 1]>; 2],
-    lengths: [[u16; WIDEST_GAP + 1]; 2],
+    /// For each role and gap, the lines that reached that gap with none of the other's stones. Stale
+    /// entries are skipped and not removed, so unmaking a move only shortens lists.
+    lists: [Vec<[u16; UNLISTED + 1]>; 2],
+    lengths: [[u16; UNLISTED + 1]; 2],
     /// Each stone, with the lengths of its side's lists before it.
-    history: Vec<(Role, Cell, [u16; WIDEST_GAP + 1])>,
+    history: Vec<(Role, Cell, [u16; UNLISTED + 1])>,
     pub stones: [CellSet; 2],
     pub free: CellSet,
     pub digest: u64,
@@ -141,17 +160,18 @@ pub(crate) struct ThreatBoard<'a> {
 
 impl<'a> ThreatBoard<'a> {
     /// A board with the attacker's stones and the defender's.
-    pub fn new(layout: &'a Layout, stones: [CellSet; 2]) -> Self {
+    pub fn new(layout: &'a Layout, attacker: Side, stones: [CellSet; 2]) -> Self {
         let (k, count) = (layout.k as u32, layout.sets.len());
         let mut board = ThreatBoard {
             layout,
+            attacker,
             lines: vec![Line(k << Line::GAP_SHIFT | ((1 << k) - 1)); count],
-            lists: [(); 2].map(|()| vec![[0; WIDEST_GAP + 1]; count]),
+            lists: [(); 2].map(|()| vec![[0; UNLISTED + 1]; count]),
             lengths: Default::default(),
             history: Vec::new(),
             stones: [CellSet::EMPTY; 2],
             free: CellSet::below(layout.keys.len()),
-            digest: 0,
+            digest: u64::from(layout.game.rules().can_foul(!attacker)) << 32,
         };
         for role in [Role::Attacker, Role::Defender] {
             (stones[role as usize].cells()).for_each(|cell| board.make(role, cell));
@@ -171,9 +191,9 @@ impl<'a> ThreatBoard<'a> {
             line.0 = (line.0 - taken).wrapping_add_signed(sign << Line::SUM_SHIFT);
             let is_live = line.sum() * sign + line.gap() as i32 == k;
             let is_listed = is_live & (line.gap() <= WIDEST_GAP);
-            let gap = std::hint::select_unpredictable(is_listed, line.gap(), 0);
+            let gap = std::hint::select_unpredictable(is_listed, line.gap(), UNLISTED);
             lists[usize::from(lengths[gap])][gap] = number;
-            lengths[gap] += u16::from(gap != 0);
+            lengths[gap] += u16::from(is_listed);
         }
         self.flip(role, cell);
     }
@@ -203,18 +223,37 @@ impl<'a> ThreatBoard<'a> {
     }
 
     /// A side's live lines with this gap, that hold a stone.
+    #[inline(always)]
     pub fn lines(&self, role: Role, gap: usize) -> impl Iterator<Item = usize> {
         self.lines_since(role, gap, 0)
     }
 
     /// Those of them that got this gap after the mark was taken.
+    #[inline(always)]
     pub fn lines_since(&self, role: Role, gap: usize, mark: usize) -> impl Iterator<Item = usize> {
         (self.listing(role, gap, mark)).filter_map(|(line, is_current)| is_current.then_some(line))
     }
 
-    /// The lines that were listed after the mark, and whether each still has this gap.
+    /// The lines that were listed after the mark, and whether each is still live with this gap.
     #[inline(always)]
     pub fn listing(
+        &self,
+        role: Role,
+        gap: usize,
+        mark: usize,
+    ) -> impl Iterator<Item = (usize, bool)> {
+        let has_flanks = self.layout.has_flanks;
+        (self.listing_without_flanks(role, gap, mark)).map(
+            move |(line, has_gap)| match has_flanks {
+                true => (line, has_gap && self.flanks_allow(role, line)),
+                false => (line, has_gap),
+            },
+        )
+    }
+
+    /// The same, whatever the lines' flanks hold.
+    #[inline(always)]
+    pub fn listing_without_flanks(
         &self,
         role: Role,
         gap: usize,
@@ -223,6 +262,26 @@ impl<'a> ThreatBoard<'a> {
         let listed = self.lists[role as usize][mark..self.listed(role, gap)].iter();
         (listed.map(move |row| usize::from(row[gap])))
             .map(move |line| (line, self.lines[line].gap() == gap))
+    }
+
+    pub fn side(&self, role: Role) -> Side {
+        match role {
+            Role::Attacker => self.attacker,
+            Role::Defender => !self.attacker,
+        }
+    }
+
+    /// A role's stones, and the other's.
+    pub fn stones_of(&self, role: Role) -> [&CellSet; 2] {
+        [
+            &self.stones[role as usize],
+            &self.stones[role.other() as usize],
+        ]
+    }
+
+    #[inline(never)]
+    fn flanks_allow(&self, role: Role, line: usize) -> bool {
+        (self.layout.game).flanks_allow(line, self.side(role), self.stones_of(role))
     }
 
     /// The first `N` of the cells that a line needs, of which there must be as many.
@@ -237,22 +296,42 @@ impl<'a> ThreatBoard<'a> {
         needs
     }
 
-    /// The free cells on a side's live lines with this gap.
+    /// The free cells on a side's lines with this gap, whatever their flanks hold.
     pub fn cells_on(&self, role: Role, gap: usize) -> CellSet {
-        let sets = self.lines(role, gap).map(|line| self.layout.sets[line]);
+        let lines = self.listing_without_flanks(role, gap, 0).filter(|l| l.1);
+        let sets = lines.map(|(line, _)| self.layout.sets[line]);
         sets.fold(CellSet::EMPTY, |all, set| all | set) & self.free
     }
 
+    #[inline]
     pub(crate) fn threats(&self, role: Role) -> Threats {
+        if self.listed(role, 1) == 0 {
+            return Threats::None;
+        }
         let mut cells = self.lines(role, 1).map(|line| self.needs::<1>(line)[0]);
         match cells.next() {
             None => Threats::None,
+            Some(_) if self.layout.game.rules().caro => self.threats_under_caro(role),
             Some(first) if cells.all(|cell| cell == first) => Threats::One(first),
             Some(_) => Threats::Many,
         }
     }
 
-    /// Whether a cell lies on a side's live line with this gap that does not hold `avoided`.
+    #[inline(never)]
+    fn threats_under_caro(&self, role: Role) -> Threats {
+        let blocks = self.lines(role, 1).fold(self.free, |blocks, line| {
+            let flank = self.layout.game.closing_flank(line, self.stones_of(role));
+            blocks & self.needs::<1>(line).into_iter().chain(flank).collect()
+        });
+        let mut blocks = blocks.cells();
+        match (blocks.next(), blocks.next()) {
+            (Some(a), Some(b)) => Threats::Either([a, b]),
+            (Some(block), None) => Threats::One(block),
+            (None, _) => Threats::Many,
+        }
+    }
+
+    /// Whether a cell lies on a side's line with this gap that does not hold `avoided`. Flanks are not heeded.
     pub fn crosses(&self, cell: Cell, role: Role, gap: usize, avoided: Cell) -> bool {
         let sum = role.sign() * (self.layout.k - gap) as i32;
         let wanted = (sum << 8) as u16 | gap as u16;

@@ -12,7 +12,7 @@ use super::Growth;
 use super::checkpoint_parts::{Block, FirstHeader, Header, LONGEST_BLOCK, MOST_ENTRIES, Part};
 use crate::container::{Destination, FileError, Kind, Lock, Output, Reader};
 use crate::game::Game;
-use crate::limits::Limits;
+use crate::limits::{Limits, Work};
 use crate::search::worker::Caches;
 
 /// Where a search is saved, and how often.
@@ -37,13 +37,12 @@ impl Checkpoint {
         })
     }
 
-    /// Does `work`, and meanwhile saves whenever an interval has passed.
-    pub(crate) fn keep_during<T, const C: usize, const L: usize>(
+    /// Does `work`, and meanwhile calls `save` whenever an interval has passed.
+    pub(crate) fn keep_during(
         &self,
-        work: impl FnOnce() -> T,
-        game: &Game,
-        caches: &Caches<C, L>,
-    ) -> T {
+        work: Work,
+        save: &(dyn Fn() -> Result<(), FileError> + Sync),
+    ) {
         let (working, finished) = mpsc::channel::<()>();
         let pause = || self.pause.lock().unwrap_or_else(PoisonError::into_inner);
         let keep = move || loop {
@@ -54,7 +53,7 @@ impl Checkpoint {
             }
             let start = Instant::now();
             // A failure is no reason to stop the search. The last save reports it, if it lasts.
-            _ = self.save(game, caches);
+            _ = save();
             // However short the interval is, the search gets as much time as saving does.
             *pause() = (Instant::now(), self.interval.max(start.elapsed()));
             if finished.try_recv() != Err(mpsc::TryRecvError::Empty) {
@@ -63,10 +62,9 @@ impl Checkpoint {
         };
         std::thread::scope(|scope| {
             _ = std::thread::Builder::new().spawn_scoped(scope, keep);
-            let outcome = work();
+            work();
             drop(working);
-            outcome
-        })
+        });
     }
 
     pub(crate) fn save<const C: usize, const L: usize>(

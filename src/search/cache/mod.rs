@@ -54,6 +54,16 @@ impl<const A: usize, const B: usize> Key<A, B> {
     }
 }
 
+impl<const C: usize> Key<C, C> {
+    /// The key of the same stones with the colours exchanged, for renju, where those matter. Both its
+    /// sets hold the empty cells, so it is no other position's key.
+    #[inline(never)]
+    pub fn inverted(self, cell_count: usize) -> Self {
+        let all = Bits::below(cell_count);
+        Key(all - self.0, all - self.1)
+    }
+}
+
 /// What a slot holds: 32 bits and a set of `V` words, both for its user to interpret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cached<const V: usize> {

@@ -48,12 +48,12 @@ pub(super) struct Place {
 }
 
 impl Packing {
-    /// `None` if the game's codes do not fit a word.
+    /// `None` if the game's codes do not fit a word. Renju's [inverted](super::Key::inverted) keys have none.
     pub fn of(game: &Game) -> Option<Packing> {
         let cells = game.shape().cell_count() as u32;
         let columns = (game.rules().gravity).then(|| game.shape().last_stride() as u32);
         let bits = cells + columns.unwrap_or(cells);
-        (bits <= u64::BITS).then(|| Packing {
+        (bits <= u64::BITS && !game.rules().renju).then(|| Packing {
             bits,
             cells,
             row: columns.map_or(0, |columns| (1 << columns) - 1),

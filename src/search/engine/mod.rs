@@ -146,6 +146,13 @@ impl<S: Lanes, const C: usize, const L: usize> Solve for Engine<S, C, L> {
         self.runner.reserve(8 * facts.len());
         for fact in facts {
             let (key, map) = (self.geometry).key_of(fact.mine.resized(), fact.theirs.resized());
+            // Books are of games that X started.
+            let is_of_o = self.game().rules().renju && fact.mine.len() < fact.theirs.len();
+            let key = if is_of_o {
+                key.inverted(self.geometry.cell_count)
+            } else {
+                key
+            };
             let entry = Entry::exactly(fact.score, fact.best, map);
             self.runner.caches.note_bounds(&key, entry, u64::MAX);
         }

@@ -8,10 +8,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Unproven;
-use crate::game::{Bits, CellSet};
+use crate::game::Bits;
 use crate::limits::system::can_allocate;
 use crate::proof::{Aim, Proof, Shield, Situation, Step, Tree};
 use crate::search::cache::Key;
+use crate::search::threats::memory::WinKey;
 use crate::search::threats::zone::Zone;
 
 /// How often to ask whether the system still has memory to give.
@@ -26,7 +27,7 @@ struct Parts<const C: usize, const L: usize> {
     /// The index and zone of the shield for each Maker-Breaker game.
     shields: FxHashMap<Key<C, L>, (u32, Bits<C>)>,
     /// The index and zone of the tree for each position.
-    trees: FxHashMap<[CellSet; 2], (u32, Zone)>,
+    trees: FxHashMap<WinKey, (u32, Zone)>,
     bytes: usize,
     most_bytes: usize,
 }
@@ -102,16 +103,16 @@ impl<const C: usize, const L: usize> Draft<C, L> {
         }))
     }
 
-    pub fn tree_for(&self, stones: &[CellSet; 2]) -> Option<(u32, Zone)> {
-        self.parts().trees.get(stones).copied()
+    pub fn tree_for(&self, key: &WinKey) -> Option<(u32, Zone)> {
+        self.parts().trees.get(key).copied()
     }
 
     /// Returns the index and zone of the tree that is kept.
-    pub fn add_tree(&self, tree: Tree, zone: Zone) -> Result<(u32, Zone), Unproven> {
+    pub fn add_tree(&self, key: WinKey, tree: Tree, zone: Zone) -> Result<(u32, Zone), Unproven> {
         let mut parts = self.parts();
         parts.make_room(tree.bytes())?;
         let Parts { proof, trees, .. } = &mut *parts;
-        Ok(*trees.entry([tree.ours, tree.theirs]).or_insert_with(|| {
+        Ok(*trees.entry(key).or_insert_with(|| {
             proof.trees.push(tree);
             (proof.trees.len() as u32 - 1, zone)
         }))

@@ -149,8 +149,8 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                         let (mut sequences, mut trees) = (Vec::new(), Vec::new());
                         if aim == Aim::Win && self.geometry.layout.is_some() {
                             trees = self.answer_by_trees(board, &mut open, draft)?;
-                        } else if self.geometry.is_ordinary {
-                            // The checker accepts dominance under the ordinary rules only.
+                        } else if self.geometry.allows_breaker && !self.geometry.has_flanks {
+                            // The checker accepts dominance and sequences under the ordinary rules only.
                             open = relevant.undominated(open);
                             sequences = self.answer_by_force(board, aim, &mut open);
                         }
@@ -176,26 +176,24 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         draft: &Draft<C, L>,
     ) -> Result<Option<Step>, Unproven> {
         let one_sided = board.one_sided();
-        let may_cover = aim == Aim::Hold && self.geometry.is_ordinary;
-        Ok(
-            if aim == Aim::Hold && board.lines_to_win_by(true).is_empty() {
-                Some(Step::Dead)
-            } else if board.is_followed_up(Score::goal_of(aim).denied(), board.their_threats()) {
-                Some(Step::FollowUp)
-            } else if !may_cover {
-                None
-            } else if let Some(pairs) = self.caches.repaired.against(board) {
-                Some(Step::Covered(Cover {
-                    pairs,
-                    shields: Vec::new(),
-                }))
-            } else if self.hold(&one_sided, Effort::STATIC)?.zone().is_some() {
-                let cover = self.write_cover(&one_sided, Effort::AGAIN, draft)?;
-                cover.map(|(cover, _)| Step::Covered(cover))
-            } else {
-                None
-            },
-        )
+        let may_cover = aim == Aim::Hold && self.geometry.allows_breaker;
+        Ok(if aim == Aim::Hold && board.cannot_win(true) {
+            Some(Step::Dead)
+        } else if board.is_followed_up(Score::goal_of(aim).denied(), board.their_threats()) {
+            Some(Step::FollowUp)
+        } else if !may_cover {
+            None
+        } else if let Some(pairs) = self.caches.repaired.against(board) {
+            Some(Step::Covered(Cover {
+                pairs,
+                shields: Vec::new(),
+            }))
+        } else if self.hold(&one_sided, Effort::STATIC)?.zone().is_some() {
+            let cover = self.write_cover(&one_sided, Effort::AGAIN, draft)?;
+            cover.map(|(cover, _)| Step::Covered(cover))
+        } else {
+            None
+        })
     }
 
     /// Finds forcing sequences, and takes the moves that they answer out of `open`. A sequence that
@@ -271,7 +269,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         if let Some(answer) = self.caches.recall(board, goal) {
             return Ok(answer.witness());
         } else if aim == Aim::Win
-            && self.geometry.is_ordinary
+            && (self.geometry.techniques.proof_numbers || self.geometry.layout.is_some())
             && let Some(cell) = self.winning_move(board)?
         {
             return Ok(Some(cell));
@@ -289,18 +287,11 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// My moves that neither end the game nor leave the other side a line to win with.
     #[inline(always)]
     fn moves_that_need_an_answer(&self) -> Bits<C> {
-        let threats = if self.geometry.rules.misere {
-            Bits::EMPTY
-        } else {
-            self.their_threats()
+        let moves = match self.geometry.rules.misere {
+            true => self.playable(),
+            false => self.safe_moves(),
         };
-        let mut moves = Bits::EMPTY;
-        for cell in self.playable().cells() {
-            let playable = self.playable().without(cell) | self.geometry.above[cell.index()];
-            if !self.ends_with(cell) && !threats.meets(playable) {
-                moves = moves.with(cell);
-            }
-        }
-        moves
+        let moves = (moves - self.forbidden()).cells();
+        moves.filter(|&cell| !self.ends_with(cell)).collect()
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Unproven;
 use super::draft::Draft;
-use crate::game::{Bits, Cell, CellSet};
+use crate::game::{Bits, Cell, Side};
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
+use crate::search::threats::memory::key_of_win;
 use crate::search::threats::zone::Zone;
 use crate::search::worker::Worker;
 use crate::value::Score;
@@ -20,6 +21,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         draft: &Draft<C, L>,
     ) -> Result<Vec<u32>, Unproven> {
         let (mut trees, mut sibling) = (Vec::new(), None);
+        let us = !board.turn;
         let pass = board.their_threats().is_empty().then_some(None);
         for reply in pass.into_iter().chain(open.cells().map(Some)) {
             // The threat search has no tree for a mirror image, nor for a move that negamax refuted.
@@ -35,9 +37,12 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                 continue;
             }
             let stones = [board.theirs, board.mine | reply.into_iter().collect()];
-            if let Some((index, zone)) = self.tree_against(stones, &mut sibling, draft)? {
+            if let Some((index, zone)) = self.tree_against(us, stones, &mut sibling, draft)? {
                 let before = *open;
-                *open = (*open & zone.near.resized()) - reply.into_iter().collect();
+                if reply.is_none_or(|cell| !zone.near.has(cell)) {
+                    *open &= zone.near.resized();
+                }
+                *open -= reply.into_iter().collect();
                 trees.extend((*open != before).then_some(index));
             }
         }
@@ -47,11 +52,12 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
     /// A tree that wins for `ours`, and its zone here. It may be the tree of a similar position.
     fn tree_against(
         &mut self,
+        us: Side,
         [ours, theirs]: [Bits<C>; 2],
         sibling: &mut Option<u64>,
         draft: &Draft<C, L>,
     ) -> Result<Option<(u32, Zone)>, Unproven> {
-        let similar = self.threats([ours, theirs]).and_then(|mut search| {
+        let similar = self.threats(us, [ours, theirs]).and_then(|mut search| {
             let is_known = search
                 .known_win()
                 .is_some_and(|win| win.zone.bears_one_stone());
@@ -59,31 +65,32 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         });
         if let Some((stone, _)) = similar
             && let Some((index, zone)) =
-                self.tree([ours, theirs.without(stone)], &mut None, draft)?
+                self.tree(us, [ours, theirs.without(stone)], &mut None, draft)?
             && !zone.near.has(stone)
         {
             return Ok(Some((index, Zone::ALL)));
         }
-        self.tree([ours, theirs], sibling, draft)
+        self.tree(us, [ours, theirs], sibling, draft)
     }
 
     fn tree(
         &mut self,
+        us: Side,
         stones: [Bits<C>; 2],
         sibling: &mut Option<u64>,
         draft: &Draft<C, L>,
     ) -> Result<Option<(u32, Zone)>, Unproven> {
-        let key: [CellSet; 2] = stones.map(|set| set.resized());
+        let key = key_of_win(&self.geometry.game, us, stones.map(|set| set.resized()));
         if let Some(known) = draft.tree_for(&key) {
             return Ok(Some(known));
         }
-        let Some(mut search) = self.threats(stones) else {
+        let Some(mut search) = self.threats(us, stones) else {
             return Ok(None);
         };
         let Some((tree, zone)) = search.tree(sibling)? else {
             return Ok(None);
         };
-        draft.add_tree(tree, zone).map(Some)
+        draft.add_tree(key, tree, zone).map(Some)
     }
 }
 

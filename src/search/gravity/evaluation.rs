@@ -59,7 +59,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         cell: Cell,
     ) -> Evaluation<C> {
         let (mut next, through, goal) = (
-            self.after(cell),
+            self.after_without_flanks(cell),
             self.lines_through(cell),
             task.goal.denied(),
         );
@@ -104,7 +104,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
                 let (mut board, mut cell) = (*self, cell);
                 loop {
                     *nodes += 1;
-                    board = board.after(cell);
+                    board = board.after_without_flanks(cell);
                     cell = task.moves.first().unwrap_or_default();
                     match board.evaluate(&task, &board.relevant_lines(task.goal), cell) {
                         Evaluation::Open(next) if next.moves.len() == 1 => task = next,

@@ -47,7 +47,7 @@ impl<const C: usize> Node<'_, C> {
         &self,
         parent: &Board<'b, S, C, L>,
     ) -> Board<'b, S, C, L> {
-        let mut board = parent.after(self.cell);
+        let mut board = parent.after_without_flanks(self.cell);
         if self.is_same_side {
             board = board.passed();
         }

@@ -23,7 +23,7 @@ pub(crate) struct Graph {
     pub cells: Vec<Cell>,
     /// The same cells.
     pub set: CellSet,
-    /// For each of them, its nearness to the edge and whether it is marked.
+    /// For each of them, its nearness to the edge, and 1 if it is marked or −1 if renju forbids it to X.
     pub inputs: Vec<[f32; 2]>,
     /// The live lines of each kind that hold a stone.
     pub lines: [Vec<Needs>; KINDS],
@@ -50,6 +50,11 @@ impl Graph {
             self.cells.push(cell);
             let near_edge = board.layout.edge_nearness[cell.index()];
             self.inputs.push([near_edge, f32::from(marked.has(cell))]);
+        }
+        if board.layout.game.rules().renju {
+            for cell in (forbidden(board) & self.set).cells() {
+                self.inputs[usize::from(indices[cell.index()])][1] = -1.0;
+            }
         }
         self.rays.clear();
         for side in 0..2 {
@@ -113,4 +118,32 @@ fn list(board: &ThreatBoard, role: Role, gap: usize, lines: &mut Vec<Needs>) -> 
         cells |= board.layout.sets[usize::from(needs[0])];
     }
     cells
+}
+
+/// The cells that renju forbids to X.
+#[inline(never)]
+fn forbidden(board: &ThreatBoard) -> CellSet {
+    // An open three lies on two lines. So a foul has a weight of 4, from these for each gap.
+    const WEIGHTS: [(usize, u8); 3] = [(1, 4), (2, 2), (3, 1)];
+    let x = if board.can_foul(Attacker) {
+        Attacker
+    } else {
+        Defender
+    };
+    let (mut weights, mut suspects) = ([0_u8; Shape::MAX_CELLS], CellSet::EMPTY);
+    for (gap, weight) in WEIGHTS {
+        for (line, _) in board
+            .listing_without_flanks(x, gap, 0)
+            .filter(|line| line.1)
+        {
+            for &cell in board.layout.game.line(line) {
+                weights[cell.index()] += weight;
+                if weights[cell.index()] >= 4 {
+                    suspects.insert_index(cell.index());
+                }
+            }
+        }
+    }
+    let suspects = (suspects & board.free).cells();
+    suspects.filter(|&cell| board.forbids(x, cell)).collect()
 }

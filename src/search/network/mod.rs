@@ -11,8 +11,9 @@ pub mod graph;
 mod prediction;
 mod vector;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
+use super::board::wide::ThreatBoard;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use prediction::{Prediction, Predictions};
 use vector::Row;
@@ -68,7 +69,23 @@ pub(crate) type Nets = [Net; 2];
 pub(crate) const WEIGHTS: &[u8; 2 * size_of::<Nets>()] =
     include_bytes!("../../../data/threats.weights");
 
+/// The same for renju, where X attacks and where O does.
+const RENJU_WEIGHTS: [&[u8; WEIGHTS.len()]; 2] = [
+    include_bytes!("../../../data/renju-x.weights"),
+    include_bytes!("../../../data/renju-o.weights"),
+];
+
 pub(crate) static NETS: LazyLock<Box<Nets>> = LazyLock::new(|| quantized(WEIGHTS));
+
+/// The weights that suit a board's game and attacker.
+pub(crate) fn nets_for(board: &ThreatBoard) -> &'static Nets {
+    static RENJU: [OnceLock<Box<Nets>>; 2] = [const { OnceLock::new() }; _];
+    let side = board.attacker as usize;
+    match board.layout.game.rules().renju {
+        true => RENJU[side].get_or_init(|| quantized(RENJU_WEIGHTS[side])),
+        false => &NETS,
+    }
+}
 
 /// The weights in fixed point, from the contents of their file.
 pub(crate) fn quantized(bytes: &[u8]) -> Box<Nets> {

@@ -3,12 +3,14 @@
 //! **Claim:** a sequence that is found wins. Each move threatens to complete a line while the
 //! defender has no line to complete, so he must block; if a block makes a threat of his own, the
 //! next move has to stop it. The search skips unpromising orders and has a budget, so finding
-//! nothing proves nothing. Threats must be playable and welcome: no gravity, no misère.
+//! nothing proves nothing. Threats must be playable and welcome, and have one block: no
+//! gravity, misère or caro.
 //!
 //! A win comes with its *relevance zone*: the cells of the sequence, and every cell that would give the
 //! defender a counter-threat along the way. **Claim:** the same sequence still wins if the defender
 //! has one more stone outside the zone, and also if he has fewer. The stone neither blocks the
-//! sequence nor interrupts it, and his missing stones can only let it win sooner.
+//! sequence nor interrupts it, and his missing stones can only let it win sooner. Where flanks matter,
+//! only the claim about one more stone holds.
 
 use crate::game::{Bits, Cell};
 use crate::params::negamax as params;
@@ -49,14 +51,14 @@ impl Forcing {
     ) -> Option<Bits<C>> {
         self.reversed.clear();
         self.steps = 0;
-        if let Some(cell) = board.my_threats().first() {
+        if !board.geometry.techniques.forcing {
+            return None;
+        } else if let Some(cell) = board.my_threats().first() {
             self.reversed.push(cell);
             return Some(Bits::of(cell));
         }
         self.salt = self.salt.wrapping_add(0x9e37_79b9);
-        let is_possible =
-            board.geometry.techniques.forcing && !board.my_lines_with_gap(2).is_empty();
-        if is_possible && plies >= 3 {
+        if plies >= 3 && !board.my_lines_with_gap(2).is_empty() {
             self.extend(board, plies, None, 0)
         } else {
             None
@@ -95,11 +97,14 @@ impl Forcing {
                 if blocks.len() > 1 {
                     return None;
                 }
-                let allowed = if blocks.is_empty() {
+                let mut allowed = if blocks.is_empty() {
                     single
                 } else {
                     single & blocks
                 };
+                if board.geometry.rules.can_foul(board.turn) {
+                    allowed = board.surely_allowed(allowed);
+                }
                 for cell in (double & allowed).cells() {
                     if board.threats_made_by(cell, twos).len() > 1 {
                         self.reversed.push(cell);
@@ -132,6 +137,9 @@ impl Forcing {
                         let mut next = *board;
                         next.take(cell);
                         next.concede(block);
+                        if board.geometry.has_flanks {
+                            next.heed_flanks(Bits::of(cell).with(block));
+                        }
                         let recent = Some(recent.unwrap_or_default() | board.lines_through(cell));
                         if let Some(zone) = self.extend(&next, plies - 2, recent, digest) {
                             self.reversed.push(cell);

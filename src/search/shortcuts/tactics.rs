@@ -36,9 +36,12 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// cells count, and under misère a threat is a cell to avoid.
     #[inline(always)]
     pub fn tactics(&self, goal: Score, threats: Bits<C>) -> Tactics<C> {
-        // `playable` and `facing` already heed gravity, and the lines heed a torus.
+        // `playable` and `facing` already heed gravity, and the lines heed a torus and their flanks.
         let Rules {
             misere,
+            caro,
+            renju,
+            exact: _,
             gravity: _,
             torus: _,
         } = self.geometry.rules;
@@ -53,8 +56,9 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
                     upper: self.win_in(2),
                 },
             },
-            false if completing.is_empty() => self.facing(threats),
-            false => TwoPlies::exactly(self.win_in(1), completing),
+            false if !completing.is_empty() => TwoPlies::exactly(self.win_in(1), completing),
+            false if caro | renju => self.facing_under_caro_or_renju(),
+            false => self.facing(threats),
         };
         if bounds.lower >= goal {
             Tactics::Decided(moves)
@@ -81,6 +85,25 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
                     upper: self.win_in(3),
                 },
             },
+        }
+    }
+
+    /// The same where a flank can stop a threat, or a move can be forbidden. A side that has only
+    /// forbidden moves loses on its own turn.
+    #[inline(never)]
+    fn facing_under_caro_or_renju(&self) -> TwoPlies<C> {
+        let allowed = self.playable() - self.forbidden();
+        let moves = allowed & self.safe_moves();
+        let can_foul = self.geometry.rules.can_foul(self.turn);
+        if allowed.is_empty() {
+            TwoPlies::exactly(-self.win_in(1), self.playable())
+        } else if moves.is_empty() {
+            TwoPlies::exactly(-self.win_in(2), allowed)
+        } else {
+            let lower = -self.win_in(4 - usize::from(can_foul));
+            let upper = self.win_in(3 - usize::from(self.they_can_foul()));
+            let bounds = Bounds { lower, upper };
+            TwoPlies { moves, bounds }
         }
     }
 

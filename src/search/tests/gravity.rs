@@ -6,6 +6,9 @@ use crate::search::{Answer, Techniques};
 use crate::value::Score;
 
 const GRAVITY: Rules = Rules {
+    caro: false,
+    exact: false,
+    renju: false,
     gravity: true,
     misere: false,
     torus: false,

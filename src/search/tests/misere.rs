@@ -11,6 +11,9 @@ use crate::testing::{Minimax, game};
 use crate::value::Score;
 
 const MISERE: Rules = Rules {
+    caro: false,
+    exact: false,
+    renju: false,
     gravity: false,
     misere: true,
     torus: false,

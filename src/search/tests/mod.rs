@@ -1,5 +1,6 @@
 mod case;
 mod cliffs;
+mod flanks;
 mod gravity;
 mod misere;
 mod rules;

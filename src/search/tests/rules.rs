@@ -65,14 +65,16 @@ fn incremental_totals_equal_their_recomputation() {
                 };
                 let (mine, theirs) = (count(position.turn()), count(!position.turn()));
                 for gap in 0..=line.len() + 1 {
-                    let has_gap = |own, other| other == 0 && own + gap == line.len();
+                    let has_gap = |own, other, side| {
+                        other == 0 && own + gap == line.len() && position.flanks_allow(index, side)
+                    };
                     assert_eq!(
                         board.my_lines_with_gap(gap).has_index(index),
-                        has_gap(mine, theirs)
+                        has_gap(mine, theirs, position.turn())
                     );
                     assert_eq!(
                         board.their_lines_with_gap(gap).has_index(index),
-                        has_gap(theirs, mine)
+                        has_gap(theirs, mine, !position.turn())
                     );
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::game::Game;
 use crate::limits::{Halted, Limits};
-use crate::limits::{Pool, system};
+use crate::limits::{Pool, Work, erased, system};
 use crate::params::threads as params;
 use crate::search::Resources;
 use crate::search::board::geometry::Geometry;
@@ -109,13 +109,8 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         const ROOM_FOR_BOARDS: usize = if HAS_LARGE_FRAMES { 6 << 20 } else { 1 << 20 };
         let is_cramped =
             (Self::IS_DEEP || HAS_LARGE_FRAMES) && !system::has_stack_room(ROOM_FOR_BOARDS);
-        match is_cramped
-            .then(|| self.pool().and(self.pool.get()?.clone()))
-            .flatten()
-        {
-            Some(pool) => pool.install(|| work(self)),
-            None => work(self),
-        }
+        let pool = is_cramped.then(|| self.pool().and(self.pool.get()?.clone()));
+        erased(|| work(self), |work| do_on(pool.flatten().as_deref(), work))
     }
 
     pub fn make_room(&mut self, limits: Limits) {
@@ -150,11 +145,8 @@ impl<const C: usize, const L: usize> Runner<C, L> {
     }
 
     /// Does `work` where its parallel iterators use the search's threads.
-    pub fn in_pool(&self, work: &mut (dyn FnMut() + Send)) {
-        match self.pool() {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
+    pub fn in_pool(&self, work: Work) {
+        do_on(self.pool(), work);
     }
 
     /// Does `work` on one thread.
@@ -168,13 +160,8 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let team = Team::new(limits, self.nodes, 1);
         let work = || work(&mut Worker::new(geometry, &self.caches, &team));
         // Handing over to the pool takes time, so the caller's stack is used if it is deep enough.
-        let outcome = match (!system::has_stack_room(Self::STACK_BYTES))
-            .then(|| self.pool())
-            .flatten()
-        {
-            Some(pool) => pool.install(work),
-            None => work(),
-        };
+        let pool = (!system::has_stack_room(Self::STACK_BYTES)).then(|| self.pool());
+        let outcome = erased(work, |work| do_on(pool.flatten(), work));
         self.nodes = team.nodes();
         outcome
     }
@@ -221,10 +208,21 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let outcome = run();
         #[cfg(feature = "files")]
         let outcome = match &self.checkpoint {
-            Some(checkpoint) => checkpoint.keep_during(run, &geometry.game, &self.caches),
+            Some(checkpoint) => erased(run, |run| {
+                checkpoint.keep_during(run, &|| checkpoint.save(&geometry.game, &self.caches))
+            }),
             None => run(),
         };
         self.nodes = team.nodes();
         outcome.ok_or(Halted)
+    }
+}
+
+/// Does `work` in the pool, or else on this thread.
+#[inline(never)]
+fn do_on(pool: Option<&Pool>, work: Work) {
+    match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
     }
 }

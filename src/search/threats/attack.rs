@@ -47,10 +47,16 @@ impl ThreatSearch<'_, '_> {
         // 2. List the moves: a forced block, or what simulation and the network suggest.
         let mut moves = match self.board.threats(Defender) {
             Threats::Many => Vec::new(),
+            Threats::Either(blocks) => Vec::from(blocks.map(|cell| Move {
+                cell,
+                handicap: 1.0,
+                pn: 0.0,
+                is_hinted: false,
+            })),
             Threats::One(cell) => {
                 return Ok(
                     match self.block(cell, |search| search.defend(limit, false))? {
-                        Verdict::Won(zone) => Verdict::Won(self.won(Win::by(cell, zone), start)),
+                        Verdict::Won(win) => Verdict::Won(self.won(win, start)),
                         Verdict::Open(pn) => {
                             self.left_open(digest, Progress { pn, opened: 0 }, start)
                         }
@@ -68,7 +74,7 @@ impl ThreatSearch<'_, '_> {
                     return Ok(self.left_open(digest, Progress { pn, opened: 0 }, start));
                 }
                 // The table of wins may still hold a win whose note was evicted.
-                if let Some(win) = self.memory.win(self.board.stones) {
+                if let Some(win) = self.recall_win(self.board.stones) {
                     return Ok(Verdict::Won(self.won(win, start)));
                 }
                 self.promising_moves(pn, hint)
@@ -78,8 +84,8 @@ impl ThreatSearch<'_, '_> {
         // 3. Fetch the proof numbers of the moves that earlier visits opened.
         let mut opened = earlier.map_or(0, |earlier| earlier.opened.min(moves.len()));
         for m in &mut moves[..opened] {
-            if let Some(zone) = self.try_move(m, 0.0)? {
-                return Ok(Verdict::Won(self.won(Win::by(m.cell, zone), start)));
+            if let Some(win) = self.try_move(m, 0.0)? {
+                return Ok(Verdict::Won(self.won(win, start)));
             }
         }
 
@@ -102,8 +108,8 @@ impl ThreatSearch<'_, '_> {
                 allowed = allowed.max(m.pn);
             }
             opened = opened.max(best + 1);
-            if let Some(zone) = self.try_move(m, allowed.min(NO_LIMIT))? {
-                return Ok(Verdict::Won(self.won(Win::by(m.cell, zone), start)));
+            if let Some(win) = self.try_move(m, allowed.min(NO_LIMIT))? {
+                return Ok(Verdict::Won(self.won(win, start)));
             }
         }
     }
@@ -113,24 +119,20 @@ impl ThreatSearch<'_, '_> {
         &mut self,
         cell: Cell,
         search: impl FnOnce(&mut Self) -> Result<Verdict<Zone>, Halted>,
-    ) -> Result<Verdict<Zone>, Halted> {
+    ) -> Result<Verdict<Win>, Halted> {
         let key = self.board.layout.key(Attacker, cell);
         let toggle = |search: &mut Self| {
             (search.idle.last_mut().into_iter()).for_each(|idle| idle.key ^= key);
         };
         toggle(self);
-        self.board.make(Attacker, cell);
-        let verdict = search(self)?;
-        self.board.unmake();
+        let verdict = self.after_move(cell, search)?;
         toggle(self);
         Ok(verdict)
     }
 
-    /// The zone after a move, if it wins within the limit. If not, the move gets its new proof number.
-    fn try_move(&mut self, m: &mut Move, limit: ProofNumber) -> Result<Option<Zone>, Halted> {
-        self.board.make(Attacker, m.cell);
-        let verdict = self.defend(limit, m.is_hinted)?;
-        self.board.unmake();
+    /// The win by a move, if there is one within the limit. If not, the move gets its new proof number.
+    fn try_move(&mut self, m: &mut Move, limit: ProofNumber) -> Result<Option<Win>, Halted> {
+        let verdict = self.after_move(m.cell, |search| search.defend(limit, m.is_hinted))?;
         if let Verdict::Open(pn) = verdict {
             m.pn = pn;
         }
@@ -163,6 +165,7 @@ impl ThreatSearch<'_, '_> {
             ranked.select_nth_unstable_by(params::most_moves(), order);
             ranked.truncate(params::most_moves());
         }
+        ranked.retain(|&(_, cell)| !self.board.forbids(Attacker, cell));
         ranked.sort_unstable_by(order);
         let top = ranked.first().map_or(0.0, |&(weight, _)| weight);
         let hinted = hint.map(|cell| Move {

@@ -61,7 +61,8 @@ impl ThreatSearch<'_, '_> {
         };
         let is_forced = self.board.threats(Attacker) != Threats::None;
         let can_counter = !is_forced && earlier.is_none() && self.force(Defender).is_some();
-        let Some(replies) = (!can_counter).then(|| self.replies()).flatten() else {
+        let replies = (!can_counter).then(|| self.replies()).flatten();
+        let Some(replies) = replies.filter(|replies| self.is_within_breadth(replies)) else {
             let (pn, opened) = (INFINITE, 0);
             return Ok(self.left_open(digest, Progress { pn, opened }, start));
         };
@@ -187,6 +188,12 @@ impl ThreatSearch<'_, '_> {
         limit: ProofNumber,
         search: impl FnOnce(&mut Self, ProofNumber, Option<u64>) -> Result<Verdict<Win>, Halted>,
     ) -> Result<(), Halted> {
+        if reply
+            .cell
+            .is_some_and(|cell| node.replies.meet_if_forbidden(&self.board, cell))
+        {
+            return Ok(());
+        }
         let (mark, idle) = (
             self.mark_after(&reply).filter(|_| limit > 0.0),
             self.idle.len(),
@@ -203,7 +210,10 @@ impl ThreatSearch<'_, '_> {
             }
         }
         let verdict = match inherited {
-            Some((_, win)) => Verdict::Won(Win::by(win.cell, Zone::ALL)),
+            Some((_, win)) => Verdict::Won(Win {
+                zone: Zone::ALL,
+                ..win
+            }),
             None => {
                 self.meter.mark(mark);
                 let verdict = search(self, limit, node.sibling);

@@ -124,7 +124,8 @@ impl ThreatSearch<'_, '_> {
 
     /// Stores the plans of a node, and of those below it.
     fn report(&mut self, tree: &Mcts, index: usize, mover: Role) {
-        let has_choice = mover == Attacker && self.board.threats(Defender) == Threats::None;
+        let has_choice =
+            mover == Attacker && !matches!(self.board.threats(Defender), Threats::One(_));
         if let Some(plan) = tree.plan_at(index).filter(|_| has_choice) {
             let earlier = self.memory.plan(self.board.digest);
             let effort = plan.effort + earlier.map_or(0.0, |earlier| earlier.effort);
@@ -203,7 +204,9 @@ impl ThreatSearch<'_, '_> {
         }
         let (mut moves, value) = match self.board.threats(mover.other()) {
             Threats::Many => return Some(lost),
+            Threats::One(block) if self.board.forbids(mover, block) => return Some(lost),
             Threats::One(block) => (vec![(block, 1.0)], None),
+            Threats::Either(blocks) => (blocks.map(|block| (block, 0.5)).into(), None),
             // The network has nothing to go by. The most open cell is the likeliest start.
             Threats::None if self.board.stones[Attacker as usize].is_empty() => {
                 let near_edge = |cell: &Cell| self.board.layout.edge_nearness[cell.index()];
@@ -238,6 +241,7 @@ impl ThreatSearch<'_, '_> {
         if mover == Defender
             && let Some(Plan { cell, .. }) = self.memory.plan(!self.board.digest)
             && self.board.free.has(cell)
+            && !self.board.forbids(mover, cell)
         {
             // A proof has stalled on this reply, so it must be looked at.
             moves.retain(|&(other, _)| other != cell);

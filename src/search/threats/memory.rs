@@ -5,7 +5,7 @@
 
 use super::zone::{Win, Zone};
 use super::{INFINITE, ProofNumber};
-use crate::game::{Bits, Cell, CellSet};
+use crate::game::{Bits, Cell, CellSet, Game, Side};
 use crate::search::board::wide::ThreatBoard;
 use crate::search::cache::{Cache, Cached, Key};
 use crate::search::network::{Predictions, exp2, log2};
@@ -21,6 +21,8 @@ const FLOAT_BITS: u32 = !WON & !(2 * HAS_ZONE - 1);
 const PLANNED: u64 = 0x9e37_79b9_7f4a_7c15;
 /// A plan's data is its cell and two logarithms, each as wide as the low bits.
 const STEPS_OF_A_BIT: f32 = 16.0;
+
+pub(crate) type WinKey = Key<WORDS, WORDS>;
 
 /// How far the search of a position has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -143,18 +145,18 @@ impl Memory {
         let has_zone = u32::from(win.zone.bears_one_stone()) * HAS_ZONE;
         let data = WON | (nodes as f32).to_bits() & FLOAT_BITS | has_zone | cell;
         (self.notes).put(&key(board.digest), Cached::of(data), 16 * nodes);
-        let [attacker, defender] = board.stones;
-        let (data, set) = (has_zone | cell, set & board.free);
+        let (data, set) = (has_zone | cell, set & (board.free | board.stones[1]));
         // A win without a zone rests on many others, so it is kept even if it was quick to find.
         let nodes = if has_zone == 0 { 64 * nodes } else { nodes };
-        (self.wins).put(&Key(attacker, defender), Cached { data, set }, nodes);
+        let key = key_of_win(&board.layout.game, board.attacker, board.stones);
+        (self.wins).put(&key, Cached { data, set }, nodes);
         let zone = Zone::for_one_stone(win.zone.near);
         Win { zone, ..win }
     }
 
     /// The win with the attacker to move, given his stones and the defender's.
-    pub fn win(&self, [attacker, defender]: [CellSet; 2]) -> Option<Win> {
-        let Cached { data, set } = self.wins.get(&Key(attacker, defender))?;
+    pub fn win(&self, game: &Game, attacker: Side, stones: [CellSet; 2]) -> Option<Win> {
+        let Cached { data, set } = self.wins.get(&key_of_win(game, attacker, stones))?;
         Some(Win {
             cell: Cell::new((data & LOW_BITS) as usize),
             zone: match data & HAS_ZONE {
@@ -162,6 +164,14 @@ impl Memory {
                 _ => Zone::for_one_stone(set),
             },
         })
+    }
+}
+
+pub(crate) fn key_of_win(game: &Game, attacker: Side, stones: [CellSet; 2]) -> WinKey {
+    let key = Key(stones[0], stones[1]);
+    match game.rules().can_foul(!attacker) {
+        true => key.inverted(game.shape().cell_count()),
+        false => key,
     }
 }
 

@@ -10,10 +10,12 @@
 //!
 //! **Claim:** a position that is called won is won, since every defence has been met by a forcing
 //! sequence, by a zone, by symmetry or by another such position. Any other proof number proves
-//! nothing. Threats must be playable and good for their maker: no gravity, no misère.
+//! nothing. Threats must be playable and good for their maker: no gravity, no misère. [`flanks`] has what
+//! exactly k, caro and renju add.
 
 mod attack;
 mod defence;
+mod flanks;
 pub mod mcts;
 pub mod memory;
 mod plans;
@@ -22,21 +24,26 @@ mod simulation;
 #[cfg(feature = "files")]
 mod tree;
 mod vcf;
+mod vct;
 pub mod zone;
 
+#[cfg(test)]
+mod referee;
 #[cfg(test)]
 mod tests;
 
 use super::Techniques;
-use super::board::wide::{Layout, Role, ThreatBoard};
-use super::network::{self, Evaluator, NETS, Nets, Prediction};
+use super::board::wide::{Role, ThreatBoard};
+use super::network::{self, Evaluator, Nets, Prediction};
 use super::threads::abdada::Meter;
-use crate::game::CellSet;
+use crate::game::{Cell, CellSet};
+use crate::limits::Halted;
 use crate::params::threats as params;
 use memory::{Memory, Note, Progress};
 pub(crate) use policy::is_behind;
 use simulation::Idle;
 use vcf::Vcf;
+use vct::Breadth;
 use zone::{Replies, Win, Zone};
 
 /// In nodes, roughly.
@@ -85,6 +92,7 @@ pub(crate) struct ThreatSearch<'a, 'm> {
     pub meter: &'a mut Meter<'m>,
     pub nets: &'a Nets,
     pub techniques: Techniques,
+    breadth: Breadth,
     vcf: Vcf,
     evaluator: Evaluator,
     /// The network's latest prediction.
@@ -96,21 +104,15 @@ pub(crate) struct ThreatSearch<'a, 'm> {
 }
 
 impl<'a, 'm> ThreatSearch<'a, 'm> {
-    /// A search of the position with the attacker's stones and the defender's.
-    pub fn new(
-        layout: &'a Layout,
-        stones: [CellSet; 2],
-        memory: &'a Memory,
-        meter: &'a mut Meter<'m>,
-    ) -> Self {
-        let board = ThreatBoard::new(layout, stones);
+    pub fn new(board: ThreatBoard<'a>, memory: &'a Memory, meter: &'a mut Meter<'m>) -> Self {
         ThreatSearch {
             idle: simulation::idle_at_root(&board, memory),
+            nets: network::nets_for(&board),
             board,
             memory,
             meter,
-            nets: &NETS,
             techniques: Techniques::ALL,
+            breadth: Breadth::Anything,
             vcf: Vcf::default(),
             evaluator: Evaluator::default(),
             prediction: Prediction::even(CellSet::EMPTY),
@@ -134,8 +136,31 @@ impl<'a, 'm> ThreatSearch<'a, 'm> {
     pub fn known_win(&mut self) -> Option<Win> {
         self.force(Role::Attacker).or_else(|| {
             matches!(self.memory.note(self.board.digest)?, Note::Won { .. })
-                .then(|| self.memory.win(self.board.stones))?
+                .then(|| self.recall_win(self.board.stones))?
         })
+    }
+
+    /// The attacker's win with these stones on the board, if it is remembered.
+    pub fn recall_win(&self, stones: [CellSet; 2]) -> Option<Win> {
+        (self.memory).win(&self.board.layout.game, self.board.attacker, stones)
+    }
+
+    /// Searches the position after a move of the attacker. A forbidden move is hopeless.
+    fn after_move(
+        &mut self,
+        cell: Cell,
+        search: impl FnOnce(&mut Self) -> Result<Verdict<Zone>, Halted>,
+    ) -> Result<Verdict<Win>, Halted> {
+        if self.board.forbids(Role::Attacker, cell) {
+            return Ok(Verdict::Open(INFINITE));
+        }
+        self.board.make(Role::Attacker, cell);
+        let verdict = search(self)?;
+        self.board.unmake();
+        Ok(verdict.map(|after| Win {
+            cell,
+            zone: self.board.zone_before(cell, after),
+        }))
     }
 
     /// The defender's moves that a forcing sequence after a pass leaves open. `None` if he cannot lose.

@@ -42,12 +42,12 @@ impl ThreatSearch<'_, '_> {
         if let Verdict::Won(win) = self.attack(0.0, sibling)? {
             return Ok(Verdict::Won(win));
         }
-        let (cell, verdict) = match self.board.threats(Defender) {
+        let verdict = match self.board.threats(Defender) {
             Threats::Many => return Ok(Verdict::Open(INFINITE)),
-            Threats::One(cell) => (cell, self.block(cell, |search| search.carry_out(limit))?),
-            Threats::None => return self.choose_and_follow(limit, sibling),
+            Threats::One(cell) => self.block(cell, |search| search.carry_out(limit))?,
+            Threats::None | Threats::Either(_) => return self.choose_and_follow(limit, sibling),
         };
-        Ok(verdict.map(|zone| self.won(Win::by(cell, zone), start)))
+        Ok(verdict.map(|win| self.won(win, start)))
     }
 
     fn choose_and_follow(
@@ -70,7 +70,13 @@ impl ThreatSearch<'_, '_> {
             .map_or(0.0, |plan| plan.effort)
             .max(params::first_effort());
         loop {
-            // 2. Try df-pn, in case the win is short.
+            // 2. Try df-pn, in case the win is short. At the root of a game of renju, try threats first.
+            if limit >= NO_LIMIT
+                && self.board.layout.game.rules().renju
+                && let Some(win) = self.win_by_threats(effort)?
+            {
+                return Ok(Verdict::Won(win));
+            }
             let reach = NO_LIMIT.min(params::dfpn_limit() * effort);
             if let Some(verdict) = self.attack_for(params::dfpn_nodes() * effort, reach, sibling)? {
                 return Ok(verdict);
@@ -86,9 +92,7 @@ impl ThreatSearch<'_, '_> {
                     limit.min(patience),
                     params::effort_of_all_replies() * effort,
                 )? {
-                    Verdict::Won(zone) => {
-                        return Ok(Verdict::Won(self.won(Win::by(cell, zone), start)));
-                    }
+                    Verdict::Won(win) => return Ok(Verdict::Won(self.won(win, start))),
                     Verdict::Open(effort) => asked = effort,
                 }
             }
@@ -121,7 +125,7 @@ impl ThreatSearch<'_, '_> {
     }
 
     /// Runs df-pn for about this many nodes. `None` unless it wins or finds that it cannot.
-    fn attack_for(
+    pub(super) fn attack_for(
         &mut self,
         nodes: f32,
         limit: f32,
@@ -136,16 +140,15 @@ impl ThreatSearch<'_, '_> {
         Ok(Some(verdict).filter(|verdict| !matches!(verdict, Verdict::Open(pn) if *pn < NO_LIMIT)))
     }
 
-    fn follow(&mut self, cell: Cell, limit: f32, nodes: f32) -> Result<Verdict<Zone>, Halted> {
+    fn follow(&mut self, cell: Cell, limit: f32, nodes: f32) -> Result<Verdict<Win>, Halted> {
         let last = self
             .meter
             .nodes
             .saturating_add(nodes as u64)
             .min(self.last_node);
-        self.board.make(Attacker, cell);
-        let verdict = self.until(last, |search| search.carry_out(limit))?;
-        self.board.unmake();
-        Ok(verdict)
+        self.after_move(cell, |search| {
+            search.until(last, |search| search.carry_out(limit))
+        })
     }
 
     fn until<T>(&mut self, last_node: u64, search: impl FnOnce(&mut Self) -> T) -> T {

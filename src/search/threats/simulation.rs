@@ -4,9 +4,9 @@
 //! the idle moves that led to this one. Its win may hold here as it is, by its zone. If not, its moves
 //! are tried first and alone. They are only advice, and the win is proven afresh.
 
-use super::ThreatSearch;
 use super::memory::{Memory, Note};
 use super::zone::{Replies, Win, Zone};
+use super::{INFINITE, ThreatSearch, Verdict};
 use crate::game::Cell;
 use crate::limits::Halted;
 use crate::params::threats as params;
@@ -50,7 +50,7 @@ impl ThreatSearch<'_, '_> {
             .find_map(|stone| {
                 let similar = self.board.digest ^ self.board.layout.key(Defender, stone);
                 self.zoned_move(similar)?;
-                let win = self.memory.win([attacker, defender.without(stone)])?;
+                let win = self.recall_win([attacker, defender.without(stone)])?;
                 (!win.zone.near.has(stone)).then_some((stone, win))
             })
     }
@@ -100,10 +100,11 @@ impl ThreatSearch<'_, '_> {
     /// Plays a move, and meets every reply as it was met in the `similar` position after that move.
     fn replay_move(&mut self, cell: Cell, similar: u64) -> Result<Option<Win>, Halted> {
         let start = self.meter.nodes;
-        self.board.make(Attacker, cell);
-        let zone = self.replay_replies(similar);
-        self.board.unmake();
-        Ok(zone?.map(|zone| self.won(Win::by(cell, zone), start)))
+        let verdict = self.after_move(cell, |search| {
+            let zone = search.replay_replies(similar)?;
+            Ok(zone.map_or(Verdict::Open(INFINITE), Verdict::Won))
+        })?;
+        Ok(verdict.won().map(|win| self.won(win, start)))
     }
 
     fn replay_replies(&mut self, similar: u64) -> Result<Option<Zone>, Halted> {
@@ -119,6 +120,7 @@ impl ThreatSearch<'_, '_> {
         order.sort_by_key(|(_, answer)| answer.is_none());
         for (reply, answer) in order {
             if replies.open.has(reply)
+                && !replies.meet_if_forbidden(&self.board, reply)
                 && !self.replay_reply(&mut replies, reply, answer, similar)?
             {
                 return Ok(None);
@@ -142,6 +144,9 @@ impl ThreatSearch<'_, '_> {
             (Threats::Many, _) => None,
             // The similar position never had this four. After the block the two are alike again.
             (Threats::One(block), answer) if answer != Some(block) => Some((block, similar)),
+            (Threats::Either(blocks), answer) if answer.is_none_or(|a| !blocks.contains(&a)) => {
+                Some((blocks[0], similar))
+            }
             (_, answer) => (answer.filter(|&cell| self.board.free.has(cell)))
                 .map(|cell| (cell, similar ^ key(Defender, reply) ^ key(Attacker, cell))),
         };

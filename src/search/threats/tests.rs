@@ -1,10 +1,10 @@
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
 
 use super::memory::{Memory, Note, Plan, Progress};
+use super::referee::{Referee, lively_stones};
 use super::zone::Zone;
 use super::{NO_LIMIT, ThreatSearch, Verdict};
-use crate::game::{Cell, CellSet, Game};
+use crate::game::{Cell, CellSet, Game, Side};
 use crate::limits::{Limits, Monitor};
 use crate::proof::{Token, Tree};
 use crate::search::board::wide::Role::{Attacker, Defender};
@@ -14,94 +14,6 @@ use crate::search::threads::abdada::{Meter, Team};
 use crate::testing::{game, random_position};
 use crate::{Distance, Outcome, Question, Solver};
 
-const MOST_FREE: usize = 13;
-
-/// Plain minimax for any stones, legal or not.
-struct Referee {
-    cells: CellSet,
-    lines: Vec<CellSet>,
-    known: FxHashMap<(u64, u64, bool), bool>,
-}
-
-impl Referee {
-    fn new(game: &Game) -> Referee {
-        Referee {
-            cells: game.shape().cells().collect(),
-            lines: game
-                .lines()
-                .map(|line| line.iter().copied().collect())
-                .collect(),
-            known: FxHashMap::default(),
-        }
-    }
-
-    fn has_line(&self, stones: CellSet) -> bool {
-        self.lines.iter().any(|line| line.is_within(stones))
-    }
-
-    fn attacker_wins(&mut self, [ours, theirs]: [CellSet; 2], is_to_move: bool) -> bool {
-        let lines = self
-            .lines
-            .iter()
-            .filter(|line| !line.meets(ours) || !line.meets(theirs));
-        let lines: Vec<_> = lines.map(|line| line.0[0]).collect();
-        !self.has_line(theirs) && self.search(&lines, ours.0[0], theirs.0[0], is_to_move)
-    }
-
-    fn search(&mut self, lines: &[u64], ours: u64, theirs: u64, is_to_move: bool) -> bool {
-        let (mut free, mover) = (
-            self.cells.0[0] & !ours & !theirs,
-            if is_to_move { ours } else { theirs },
-        );
-        let needs = || lines.iter().map(|line| line & !mover);
-        if free == 0 || needs().any(|need| need.is_power_of_two() && need & free != 0) {
-            return is_to_move && free != 0;
-        } else if let Some(&known) = self.known.get(&(ours, theirs, is_to_move)) {
-            return known;
-        }
-        let mut wins = !is_to_move;
-        while free != 0 && wins != is_to_move {
-            let cell = free & free.wrapping_neg();
-            free ^= cell;
-            wins = match is_to_move {
-                true => self.search(lines, ours | cell, theirs, false),
-                false => self.search(lines, ours, theirs | cell, true),
-            };
-        }
-        self.known.insert((ours, theirs, is_to_move), wins);
-        wins
-    }
-}
-
-/// A nearly full board on which a few lines are still lively, and none lacks only one stone.
-fn lively_stones(game: &Game, rng: &mut Rng) -> Option<[CellSet; 2]> {
-    let (lines, mut stones) = (Referee::new(game).lines, [CellSet::EMPTY; 2]);
-    let mut owners = vec![None; game.shape().cell_count()];
-    for turn in 0..rng.usize(5..=12) {
-        let line = lines[rng.usize(..lines.len())];
-        line.cells()
-            .for_each(|cell| _ = owners[cell.index()].get_or_insert(usize::from(turn % 4 == 3)));
-    }
-    let mut cells: Vec<_> = game.shape().cells().collect();
-    rng.shuffle(&mut cells);
-    for cell in cells {
-        let sides = match owners[cell.index()] {
-            Some(side) if rng.usize(..5) < 2 => vec![side],
-            Some(_) => vec![],
-            None => vec![usize::from(rng.bool()), 0, 1],
-        };
-        let is_quiet = |&side: &usize| {
-            let own = stones[side].with(cell);
-            (lines.iter()).all(|&line| line.meets(stones[1 - side]) || (line - own).len() > 1)
-        };
-        if let Some(side) = sides.into_iter().find(is_quiet) {
-            stones[side].toggle(cell);
-        }
-    }
-    let free = game.shape().cell_count() - (stones[0] | stones[1]).len();
-    (free <= MOST_FREE).then_some(stones)
-}
-
 fn memory() -> Memory {
     let mut memory = Memory::new();
     memory.notes.grow_to(1 << 15, Growth::default());
@@ -110,31 +22,49 @@ fn memory() -> Memory {
     memory
 }
 
+/// Boards with their k and rules, and the attacker.
+type Games = &'static [(&'static str, usize, &'static str, Side)];
+
+const ORDINARY: Games = &[
+    ("5x5", 4, "", Side::X),
+    ("6x5", 4, "", Side::X),
+    ("6x6", 4, "", Side::X),
+    ("5x4", 4, "torus", Side::X),
+    ("4x4x2", 4, "", Side::X),
+];
+const EXACT: Games = &[
+    ("7x6", 4, "exact", Side::X),
+    ("6x5", 4, "exact torus", Side::X),
+];
+const CARO: Games = &[
+    ("7x6", 4, "caro", Side::X),
+    ("7x7", 4, "caro exact", Side::X),
+    ("6x5", 4, "caro torus", Side::X),
+];
+const RENJU_X: Games = &[("8x7", 5, "renju", Side::X), ("9x7", 5, "renju", Side::X)];
+const RENJU_O: Games = &[("8x7", 5, "renju", Side::O), ("9x7", 5, "renju", Side::O)];
+
 /// Calls `check` with each win that the search finds on random boards, until it has said `times` times
 /// that the win was of use.
 fn until_fired(
+    games: Games,
     times: usize,
     mut check: impl FnMut(&mut ThreatSearch, Zone, &mut Referee, &mut Rng) -> bool,
 ) {
     let (mut rng, monitor) = (Rng::with_seed(times as u64), Monitor::default());
-    let games = [
-        ("5x5", ""),
-        ("6x5", ""),
-        ("6x6", ""),
-        ("5x4", "torus"),
-        ("4x4x2", ""),
-    ];
-    let layouts = games.map(|(board, rules)| Layout::of(&game(board, 4, rules)).unwrap());
-    let mut fired = 0;
-    for layout in layouts.iter().cycle().take(200_000) {
-        let Some(stones) = lively_stones(&layout.game, &mut rng) else {
+    let layout = |&(board, k, rules, side)| (Layout::of(&game(board, k, rules)).unwrap(), side);
+    let (layouts, mut fired) = (Vec::from_iter(games.iter().map(layout)), 0);
+    for &(ref layout, side) in layouts.iter().cycle().take(200_000 * times.div_ceil(100)) {
+        let Some(stones) = lively_stones(&layout.game, side, &mut rng) else {
             continue;
         };
         let (team, memory) = (Team::new(Limits::start(&monitor, None), 0, 1), memory());
         let mut meter = Meter::new(&team, 64);
-        let mut search = ThreatSearch::new(layout, stones, &memory, &mut meter);
+        let mut search =
+            ThreatSearch::new(ThreatBoard::new(layout, side, stones), &memory, &mut meter);
         if let Some(win) = search.attack(NO_LIMIT, None).unwrap().won() {
-            let mut referee = Referee::new(&layout.game);
+            let mut referee = Referee::new(&layout.game, side);
+            assert!(!search.board.forbids(Attacker, win.cell));
             assert!(
                 referee.attacker_wins([stones[0].with(win.cell), stones[1]], false),
                 "{stones:?}"
@@ -176,14 +106,14 @@ fn assert_zone(board: &ThreatBoard, zone: Zone, referee: &mut Referee) -> usize 
 
 #[test]
 fn a_forcing_sequence_wins_against_any_two_stones_that_its_zone_bears() {
-    until_fired(60, |search, zone, referee, _| {
+    until_fired(ORDINARY, 60, |search, zone, referee, _| {
         assert_zone(&search.board, zone, referee) == 2
     });
 }
 
 #[test]
 fn a_win_by_threes_stands_against_any_stone_outside_its_zone() {
-    until_fired(25, |search, zone, referee, _| {
+    until_fired(ORDINARY, 25, |search, zone, referee, _| {
         !zone.bears_two_stones() && assert_zone(&search.board, zone, referee) == 1
     });
 }
@@ -192,7 +122,7 @@ fn a_win_by_threes_stands_against_any_stone_outside_its_zone() {
 #[test]
 fn a_plan_is_carried_out_only_if_its_move_wins() {
     let mut refused = 0;
-    until_fired(30, |search, _, referee, _| {
+    until_fired(ORDINARY, 30, |search, _, referee, _| {
         let ([ours, theirs], mut carried) = (search.board.stones, 0);
         for cell in search.board.free.cells() {
             search.board.make(Attacker, cell);
@@ -211,13 +141,17 @@ fn a_plan_is_carried_out_only_if_its_move_wins() {
 #[test]
 fn mcts_favours_a_move_that_wins() {
     let (mut right, mut by_chance, mut rng) = (0, 0, Rng::with_seed(1));
-    until_fired(20, |search, zone, referee, _| {
+    until_fired(ORDINARY, 20, |search, zone, referee, _| {
         if zone.bears_two_stones() {
             return false;
         }
         let ([ours, theirs], memory) = (search.board.stones, memory());
         let layout = search.board.layout;
-        let mut fresh = ThreatSearch::new(layout, [ours, theirs], &memory, search.meter);
+        let mut fresh = ThreatSearch::new(
+            ThreatBoard::new(layout, Side::X, [ours, theirs]),
+            &memory,
+            search.meter,
+        );
         let plan = fresh.replan(0.0, 2000.0).unwrap().unwrap();
         let free = CellSet::below(layout.game.shape().cell_count()) - ours - theirs;
         let any = rng.choice(Vec::from_iter(free.cells())).unwrap();
@@ -262,8 +196,12 @@ fn wins_without_a_zone_agree_with_the_other_searches() {
             memory(),
         );
         let mut meter = Meter::new(&team, 64);
-        let verdict =
-            ThreatSearch::new(&layout, stones, &memory, &mut meter).attack(NO_LIMIT, None);
+        let verdict = ThreatSearch::new(
+            ThreatBoard::new(&layout, Side::X, stones),
+            &memory,
+            &mut meter,
+        )
+        .attack(NO_LIMIT, None);
         if let Some(win) = verdict.ok().and_then(Verdict::won) {
             let question = Question::default().distance(Distance::Off);
             let solution = Solver::new()
@@ -281,57 +219,111 @@ fn wins_without_a_zone_agree_with_the_other_searches() {
     assert!(fired >= 5, "{fired}");
 }
 
+/// The stones of the defender with a few added, and with one of those given taken away.
+fn variations(free: CellSet, theirs: CellSet, rng: &mut Rng) -> Vec<CellSet> {
+    let mut variations = Vec::from_iter(extras(free).map(|extra| theirs | extra));
+    for missing in theirs.cells() {
+        let extra = rng
+            .choice(Vec::from_iter(free.cells()))
+            .filter(|_| rng.bool());
+        variations.push(theirs.without(missing) | extra.into_iter().collect());
+    }
+    variations
+}
+
+/// Checks a win's tree and zone against more stones and fewer. Says whether the rule has changed the
+/// zone, which is so if the ordinary rules would refuse the tree or allow it more.
+fn assert_tree(search: &mut ThreatSearch, referee: &mut Referee, rng: &mut Rng) -> bool {
+    let Some((tree, zone)) = search.tree(&mut None).unwrap() else {
+        return false;
+    };
+    let (game, side) = (&search.board.layout.game, search.board.attacker);
+    let ordinary = Game::new(game.shape(), game.k(), game.rules().without_flanks()).unwrap();
+    let (plain, mut matters) = (Tree::new(search.board.stones, tree.tokens.clone()), false);
+    for theirs in variations(search.board.free, tree.theirs, rng) {
+        let (extra, missing) = (theirs - tree.theirs, tree.theirs - theirs);
+        let is_borne = tree.bears(game, side, theirs);
+        let is_claimed = !(extra | missing).meets(zone.near) && (extra & zone.far).len() <= 1;
+        assert!(is_borne || !is_claimed, "{tree:?} {theirs:?}");
+        assert!(
+            !is_borne || referee.attacker_wins([tree.ours, theirs], true),
+            "{tree:?} {theirs:?}"
+        );
+        matters |= is_borne != plain.bears(&ordinary, side, theirs);
+    }
+    matters
+}
+
+#[test]
+fn zones_hold_where_flanks_and_forbidden_moves_matter() {
+    for games in [EXACT, CARO, RENJU_X, RENJU_O] {
+        until_fired(games, 20, |search, zone, referee, rng| {
+            assert_zone(&search.board, zone, referee);
+            assert_tree(search, referee, rng)
+        });
+    }
+}
+
 /// Whatever is changed in a tree, the checker passes it only for positions that it wins.
 #[test]
 fn no_forged_tree_gets_a_false_zone() {
-    let (mut refused, mut passed) = (0, 0);
-    until_fired(24, |search, zone, referee, rng| {
-        let Some((tree, _)) = search
-            .tree(&mut None)
-            .unwrap()
-            .filter(|_| !zone.bears_two_stones())
-        else {
-            return false;
-        };
-        let game = &search.board.layout.game;
-        assert!(tree.bears(game, CellSet::EMPTY));
-        for _ in 0..40 {
-            let (mut stones, mut tokens) = ([tree.ours, tree.theirs], tree.tokens.clone());
-            let (place, cell) = (
-                rng.usize(..tokens.len()),
-                Cell::new(rng.usize(..game.shape().cell_count())),
-            );
-            match (rng.usize(..7), tokens[place]) {
-                (0, _) => _ = tokens.drain(place..rng.usize(place..=tokens.len())),
-                (1, Token::Reply { cell, is_general }) => {
-                    tokens[place] = Token::Reply {
-                        cell,
-                        is_general: !is_general,
-                    }
+    for (games, wins) in [
+        (ORDINARY, 24),
+        (EXACT, 8),
+        (CARO, 8),
+        (RENJU_X, 8),
+        (RENJU_O, 8),
+    ] {
+        let (mut refused, mut passed) = (0, 0);
+        until_fired(games, wins, |search, zone, referee, rng| {
+            let (game, side) = (&search.board.layout.game, search.board.attacker);
+            let is_deep = !zone.bears_two_stones() || game.rules().has_flanks();
+            let Some((tree, _)) = search.tree(&mut None).unwrap().filter(|_| is_deep) else {
+                return false;
+            };
+            assert!(tree.bears(game, side, tree.theirs));
+            for _ in 0..40 {
+                let forged = forge(&tree, game, rng);
+                let free = referee.cells - forged.ours - forged.theirs;
+                let mut tried = variations(free, forged.theirs, rng);
+                // The referee's work grows with each stone that is missing.
+                tried.retain(|&theirs| forged.theirs.is_within(theirs) || rng.usize(..16) == 0);
+                for theirs in tried.into_iter().filter(|&t| forged.bears(game, side, t)) {
+                    assert!(
+                        referee.attacker_wins([forged.ours, theirs], true),
+                        "{forged:?} {theirs:?}"
+                    );
                 }
-                (1, _) => tokens[place] = Token::of(cell),
-                (2, _) => tokens[place] = [Token::Pass, Token::End, Token::Seen][rng.usize(..3)],
-                (3, _) => stones[0] = stones[0].without(cell),
-                (4, _) => stones[1] = stones[1].without(cell),
-                _ => stones = [stones[0].without(cell), stones[1].with(cell)],
-            }
-            let forged = Tree::new(stones, tokens);
-            let free = referee.cells - stones[0] - stones[1];
-            for extra in extras(free).filter(|&extra| forged.bears(game, extra)) {
-                assert!(
-                    referee.attacker_wins([stones[0], stones[1] | extra], true),
-                    "{forged:?} {extra:?}"
+                let is_passed = forged.bears(game, side, forged.theirs);
+                (passed, refused) = (
+                    passed + usize::from(is_passed),
+                    refused + usize::from(!is_passed),
                 );
             }
-            *if forged.bears(game, CellSet::EMPTY) {
-                &mut passed
-            } else {
-                &mut refused
-            } += 1;
+            true
+        });
+        assert!(refused.min(passed) > 8 * wins, "{refused}, {passed}");
+    }
+}
+
+/// A tree with one token or stone changed.
+fn forge(tree: &Tree, game: &Game, rng: &mut Rng) -> Tree {
+    let (mut stones, mut tokens) = ([tree.ours, tree.theirs], tree.tokens.clone());
+    let place = rng.usize(..tokens.len());
+    let cell = Cell::new(rng.usize(..game.shape().cell_count()));
+    match (rng.usize(..7), tokens[place]) {
+        (0, _) => _ = tokens.drain(place..rng.usize(place..=tokens.len())),
+        (1, Token::Reply { cell, is_general }) => {
+            let is_general = !is_general;
+            tokens[place] = Token::Reply { cell, is_general }
         }
-        true
-    });
-    assert!(refused > 200 && passed > 200, "{refused}, {passed}");
+        (1, _) => tokens[place] = Token::of(cell),
+        (2, _) => tokens[place] = [Token::Pass, Token::End, Token::Seen][rng.usize(..3)],
+        (3, _) => stones[0] = stones[0].without(cell),
+        (4, _) => stones[1] = stones[1].without(cell),
+        _ => stones = [stones[0].without(cell), stones[1].with(cell)],
+    }
+    Tree::new(stones, tokens)
 }
 
 #[test]
@@ -339,7 +331,7 @@ fn the_lists_of_lines_follow_moves_made_and_unmade() {
     let mut rng = Rng::with_seed(1);
     for (board, k, rules) in [("9x9", 5, ""), ("5x5x3", 4, "torus"), ("17x2", 16, "")] {
         let layout = Layout::of(&game(board, k, rules)).unwrap();
-        let mut board = ThreatBoard::new(&layout, [CellSet::EMPTY; 2]);
+        let mut board = ThreatBoard::new(&layout, Side::X, [CellSet::EMPTY; 2]);
         for _ in 0..400 {
             match rng
                 .choice(board.free.cells().collect::<Vec<_>>())

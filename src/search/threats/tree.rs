@@ -33,7 +33,7 @@ impl ThreatSearch<'_, '_> {
     /// Writes a forcing sequence, if there is one. The blocks are implied.
     fn write_sequence(&mut self, writer: &mut TreeWriter) -> Option<Zone> {
         let win = self.force(Attacker)?;
-        let moves = self.vcf.reversed.iter().rev().step_by(2);
+        let moves = self.vcf.reversed.iter().rev();
         writer.tokens.extend(moves.map(|&cell| Token::of(cell)));
         Some(win.zone)
     }
@@ -56,8 +56,9 @@ impl ThreatSearch<'_, '_> {
         };
         writer.tokens.push(Token::of(win.cell));
         self.board.make(Attacker, win.cell);
-        let zone = self.write_replies(writer)?.map(|zone| zone.with(win.cell));
+        let after = self.write_replies(writer)?;
         self.board.unmake();
+        let zone = after.map(|after| self.board.zone_before(win.cell, after));
         (writer.written).extend(zone.map(|zone| (self.board.stones, (place, zone))));
         Ok(zone)
     }
@@ -74,15 +75,19 @@ impl ThreatSearch<'_, '_> {
                 writer.tokens.truncate(place);
             }
         }
-        // A reply without a cached win was probably refuted by another's zone, so it comes last.
+        // A reply without a cached win was probably refuted by another's zone, so it comes last. Blocks
+        // are not named, so they keep their order.
         let (known, others): (Vec<_>, Vec<_>) = replies.open.cells().partition(|&cell| {
             self.board.make(Defender, cell);
-            let is_known = self.known_win().is_some();
+            let is_known = self.known_win().is_some() || is_forced;
             self.board.unmake();
             is_known
         });
         for cell in known.into_iter().chain(others) {
-            if replies.open.has(cell) && !self.write_reply(cell, is_forced, &mut replies, writer)? {
+            if replies.open.has(cell)
+                && !replies.meet_if_forbidden(&self.board, cell)
+                && !self.write_reply(cell, is_forced, &mut replies, writer)?
+            {
                 return Ok(None);
             }
         }

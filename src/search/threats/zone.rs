@@ -1,8 +1,8 @@
 //! Relevance zones: where more stones of the defender could spoil a win.
 //!
 //! **Claim:** a win with a [`Zone`] still wins if the defender has fewer stones, or up to two more,
-//! provided that none is in `near` and at most one is in `far`. `docs/reference/proofs.md` has the argument.
-//! It needs a spare stone never to hurt its owner: no gravity, no misère.
+//! provided that `near` holds no stone that he lacks or adds, and `far` at most one that he adds.
+//! `docs/reference/proofs.md` has the argument. It fails under gravity and misère.
 //!
 //! ```text
 //!     . . . . . . .       X to move wins with a and then b or c.
@@ -76,14 +76,6 @@ pub(crate) struct Win {
     pub zone: Zone,
 }
 
-impl Win {
-    /// The win by a move, given the zone of the position after it.
-    pub fn by(cell: Cell, after: Zone) -> Win {
-        let zone = after.with(cell);
-        Win { cell, zone }
-    }
-}
-
 /// The defender's moves in one position, as they are met one by one.
 pub(crate) struct Replies {
     /// Those that are not yet met.
@@ -92,6 +84,11 @@ pub(crate) struct Replies {
     pub zone: Zone,
     /// Whether the attacker threatens less than a forcing sequence.
     pub is_quiet: bool,
+    /// Whether he threatens to complete a line.
+    pub is_forced: bool,
+    /// Whether some win here would also do without the reply that it meets. The defender's move on a
+    /// cell whose stone he lacks needs such a win.
+    meets_a_pass: bool,
 }
 
 impl Replies {
@@ -101,22 +98,42 @@ impl Replies {
             return None;
         }
         let threats = board.threats(Attacker);
-        Some(Replies {
-            open: match threats {
-                Threats::None => board.free,
-                Threats::One(block) => CellSet::of(block),
-                Threats::Many => CellSet::EMPTY,
+        let is_forced = threats != Threats::None;
+        let mut replies = Replies {
+            open: match is_forced {
+                true => threats.blocks().iter().copied().collect(),
+                false => board.free,
             },
-            zone: Zone::of(board.cells_on(Attacker, 1)),
-            is_quiet: threats == Threats::None,
-        })
+            zone: board.zone_of_threats(),
+            is_quiet: !is_forced,
+            is_forced,
+            meets_a_pass: is_forced,
+        };
+        for &block in threats.blocks() {
+            replies.meet_if_forbidden(board, block);
+        }
+        Some(replies)
+    }
+
+    /// Counts a reply as met if it is forbidden, and says whether it is.
+    pub fn meet_if_forbidden(&mut self, board: &ThreatBoard, reply: Cell) -> bool {
+        let Some(zone) = board.zone_of_foul(Defender, reply) else {
+            return false;
+        };
+        self.open = self.open.without(reply);
+        self.zone.add(&zone);
+        true
     }
 
     /// Records the win after a reply, or after a pass. Returns whether that win also refutes the open
     /// moves outside its zone. If so, the zone here tolerates one stone fewer.
     pub fn meet(&mut self, reply: Option<Cell>, zone: &Zone) -> bool {
         self.open -= reply.into_iter().collect();
-        let is_used = (self.is_quiet || zone.bears_two_stones()) && !self.open.is_within(zone.near);
+        let is_general = !self.is_forced && reply.is_none_or(|cell| !zone.near.has(cell));
+        let is_used = is_general
+            && (self.is_quiet || zone.bears_two_stones())
+            && !self.open.is_within(zone.near);
+        self.meets_a_pass |= is_used || (is_general && reply.is_some());
         if is_used {
             self.open &= zone.near;
             self.zone.add(&zone.less_a_stone());
@@ -137,7 +154,10 @@ impl Replies {
 
     /// The position's zone, once every move is met.
     pub fn finish(self, board: &ThreatBoard) -> Zone {
-        board.guarded(self.zone)
+        match self.meets_a_pass {
+            true => board.guarded(self.zone),
+            false => Zone::ALL,
+        }
     }
 }
 
@@ -145,6 +165,9 @@ impl ThreatBoard<'_> {
     /// Widens a zone, so that the stones that it allows cannot give the defender a four here.
     pub fn guarded(&self, mut zone: Zone) -> Zone {
         zone.add(&Zone::of(self.cells_on(Defender, 2)));
+        if self.layout.has_flanks {
+            zone.add(&Zone::of(self.stones_of_overlines()));
+        }
         if zone.bears_two_stones() {
             zone.far |= self.cells_on(Defender, 3);
         }

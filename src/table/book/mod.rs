@@ -44,7 +44,7 @@ impl Book {
 
     /// A position's value and a best move, if its game goes on and the book has it.
     pub fn advice(&self, position: &Position) -> Option<(Value, Cell)> {
-        self.plies.get(position.stone_count())?;
+        (self.plies.get(position.stone_count())).filter(|_| position.is_regular())?;
         let (stones, map) = least_image(position);
         let finding = self.finding(&stones)?;
         Some((finding.verdict.value(position)?, map.undo(finding.best)))
@@ -65,7 +65,8 @@ impl Book {
     /// the other's, turned to fit the position.
     pub fn ahead_of(&self, position: &Position) -> Vec<([CellSet; 2], Finding)> {
         let (maps, mut ahead) = (self.game.symmetries(), Vec::new());
-        for ply in self.plies.iter().skip(position.stone_count() + 1) {
+        let later = self.plies.iter().skip(position.stone_count() + 1);
+        for ply in later.filter(|_| position.is_regular()) {
             let is_same_turn = (ply.stones - position.stone_count()).is_multiple_of(2);
             let mover = if is_same_turn {
                 position.turn()
@@ -125,7 +126,7 @@ impl Book {
         let position = position_with(&self.game, stones)?;
         let moves = self.moves(&position)?.into_iter();
         let (best, value) = moves.max_by_key(|m| m.1.preference(position.turn()))?;
-        let (verdict, effort) = (Verdict::of(value), 0);
+        let (verdict, effort) = (Verdict::of(value, &position), 0);
         Some(Finding {
             verdict,
             best,

@@ -7,23 +7,37 @@ use crate::sweep::turn_at;
 use crate::value::Value;
 
 /// A position's value for its side to move: 0 while it is unknown, 1 for a draw, and else the plies
-/// that are left plus 1. Their parity tells who wins.
+/// that are left plus 1. Their parity tells who wins, and the top bit says that the game ends with
+/// a forbidden move, which reverses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Verdict(pub(super) u16);
 
 impl Verdict {
+    const BY_FOUL: u16 = 1 << 15;
+
     /// Unknown, unless the value is exact and the game goes on.
-    pub fn of(value: Value) -> Verdict {
-        match value.result() {
-            Some(Outcome::Draw) => Verdict(1),
-            _ => Verdict(value.plies().map_or(0, |plies| plies as u16 + 1)),
+    pub fn of(value: Value, position: &Position) -> Verdict {
+        let (rules, mover_wins) = (position.game().rules(), Outcome::Win(position.turn()));
+        match (value.result(), value.plies()) {
+            (Some(Outcome::Draw), _) => Verdict(1),
+            (Some(result), Some(plies)) => {
+                let is_by_foul = rules.renju && (plies % 2 == 1) != (result == mover_wins);
+                Verdict((plies as u16 + 1) | (u16::from(is_by_foul) * Self::BY_FOUL))
+            }
+            _ => Verdict(0),
         }
     }
 
     /// The plies to the end of a win or loss, and whether it is the side to move that wins.
     pub fn ending(self, game: &Game) -> Option<(usize, bool)> {
-        let plies = usize::from(self.0.saturating_sub(1));
-        (plies > 0).then(|| (plies, (plies % 2 == 1) != game.rules().misere))
+        let foul = self.0 & (u16::from(game.rules().renju) * Self::BY_FOUL);
+        let plies = usize::from((self.0 - foul).saturating_sub(1));
+        (plies > 0).then(|| {
+            (
+                plies,
+                (plies % 2 == 1) != (game.rules().misere || foul != 0),
+            )
+        })
     }
 
     pub fn value(self, position: &Position) -> Option<Value> {

@@ -113,6 +113,7 @@ fn the_gradient_foretells_the_change_in_the_loss() {
     while samples.len() < 12 {
         samples.extend(super::self_play::play(
             &layout,
+            crate::game::Side::X,
             &fit.quantized(),
             super::Stage::first(0.0),
             &mut rng,

@@ -17,6 +17,16 @@ pub fn weights_of(nets: &mut Nets) -> impl Iterator<Item = &mut f32> {
     (nets.as_flattened_mut().iter_mut()).flat_map(|row| row.0.as_flattened_mut())
 }
 
+/// The weights of the ordinary rules.
+pub fn built_in() -> Box<Nets> {
+    let mut nets = Box::new([[Row::default(); rows::COUNT]; 2]);
+    let floats = crate::search::network::WEIGHTS.as_chunks().0;
+    for (weight, &bytes) in weights_of(&mut nets).zip(floats) {
+        *weight = f32::from_le_bytes(bytes);
+    }
+    nets
+}
+
 /// The contents of a file of these weights.
 pub fn bytes_of(nets: &Nets) -> Vec<u8> {
     let weights = nets
@@ -144,12 +154,9 @@ fn rectify<S: Simd>(simd: S, layer: &mut [Row], shift: Vector<S>) -> Row {
 fn the_integer_network_agrees_with_the_floats() {
     use crate::game::{Cell, CellSet};
     use crate::search::board::wide::{Layout, ThreatBoard};
-    use crate::search::network::{Evaluator, NETS, WEIGHTS};
+    use crate::search::network::{Evaluator, NETS};
 
-    let mut nets = Box::new([[Row::default(); rows::COUNT]; 2]);
-    for (weight, &bytes) in weights_of(&mut nets).zip(WEIGHTS.as_chunks().0) {
-        *weight = f32::from_le_bytes(bytes);
-    }
+    let nets = built_in();
     let rng = &mut fastrand::Rng::with_seed(1);
     for (board, k) in [
         ("15x15", 5),
@@ -169,7 +176,7 @@ fn the_integer_network_agrees_with_the_floats() {
             });
             let stones = [0, 1].map(|side| cells[side..count].iter().copied().step_by(2).collect());
             let (mut evaluator, mut exact) = (Evaluator::default(), Activations::default());
-            let board = ThreatBoard::new(&layout, stones);
+            let board = ThreatBoard::new(&layout, crate::game::Side::X, stones);
             let prediction = evaluator.predict(&NETS[count % 2], &board, CellSet::EMPTY);
             exact.make(&nets[count % 2], &evaluator.graph);
             let moves = prediction.policy().zip(&exact.policy);

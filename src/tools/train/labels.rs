@@ -38,7 +38,7 @@ pub fn label(layout: &Layout, stage: Stage, rng: &mut Rng) -> Vec<Sample> {
         };
         let (legal, mut graph) = (CellSet::from_iter(position.moves()), Graph::default());
         let stones = [attacker, !attacker].map(|side| position.stones(side));
-        graph.read(&ThreatBoard::new(layout, stones), legal);
+        graph.read(&ThreatBoard::new(layout, attacker, stones), legal);
 
         let best = (solution.moves?.into_iter()).filter(|m| m.value.result() == Some(result));
         let best = CellSet::from_iter(best.map(|m| m.cell)) & graph.cells.iter().copied().collect();

@@ -19,7 +19,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::{Error, Report};
-use crate::game::Game;
+use crate::game::{Game, Side};
 use crate::search::Techniques;
 use crate::search::board::wide::Layout;
 use crate::search::network::Nets;
@@ -45,6 +45,10 @@ pub struct Training {
     pub generations: [u64; 2],
     /// The games of one generation.
     pub games_a_generation: u64,
+    /// Whether to go on from the built-in weights of the ordinary rules, and not from random ones.
+    pub goes_on: bool,
+    /// The side whose attacks are learnt. Only renju tells them apart.
+    pub attacker: Side,
     /// Fixes the first weights, and the order of learning.
     pub seed: u64,
 }
@@ -64,6 +68,8 @@ impl Default for Training {
             games: games.concat(),
             generations: [300, 170],
             games_a_generation: 200,
+            goes_on: false,
+            attacker: Side::X,
             seed: 1,
         }
     }
@@ -89,12 +95,14 @@ fn fit(training: &Training, report: Report) -> Result<Adam, Error> {
         let (mut adam, mut samples) = (Adam::new(&mut rng), Vec::<Sample>::new());
         if let Some(Adam { nets, .. }) = fitted.take() {
             adam.nets = nets;
+        } else if training.goes_on {
+            adam.nets = forward::built_in();
         }
         for age in 0..count {
             let (progress, nets) = (age as f32 / count as f32, adam.quantized());
             let play = |seed: u64| {
                 let layout = &layouts[seed as usize % layouts.len()];
-                samples_of(layout, &nets, stage(progress), seed)
+                samples_of(layout, training.attacker, &nets, stage(progress), seed)
             };
             let seeds = generation * training.games_a_generation
                 ..(generation + 1) * training.games_a_generation;
@@ -119,10 +127,16 @@ fn fit(training: &Training, report: Report) -> Result<Adam, Error> {
 }
 
 /// The samples of one game.
-fn samples_of(layout: &Layout, nets: &Nets, stage: Stage, seed: u64) -> Vec<Sample> {
+fn samples_of(
+    layout: &Layout,
+    attacker: Side,
+    nets: &Nets,
+    stage: Stage,
+    seed: u64,
+) -> Vec<Sample> {
     let rng = &mut Rng::with_seed(seed);
     match Techniques::ALL.sound_under(layout.game.rules()).threats {
-        true => self_play::play(layout, nets, stage, rng),
+        true => self_play::play(layout, attacker, nets, stage, rng),
         false => labels::label(layout, stage, rng),
     }
 }
@@ -134,7 +148,7 @@ fn the_loss_falls_with_and_without_gravity() {
         let mut adam = Adam::new(rng);
         // The built-in weights play, since the moves of random ones have nothing to teach.
         let nets = &crate::search::network::NETS;
-        let games = (0..24).map(|seed| samples_of(&layout, nets, Stage::first(0.0), seed));
+        let games = (0..24).map(|seed| samples_of(&layout, Side::X, nets, Stage::first(0.0), seed));
         let samples = Vec::from_iter(games.flatten());
         let losses = [0; 6].map(|_| adam.train(&samples, 10 * samples.len(), 0.003, rng)[0]);
         assert!(losses[5] < 0.95 * losses[0], "{game}: {losses:?}");

@@ -7,10 +7,10 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::sample::Sample;
-use crate::game::{Cell, CellSet};
+use crate::game::{Cell, CellSet, Side};
 use crate::limits::{Halted, Limits, Monitor};
 use crate::search::board::wide::Role::{self, Attacker, Defender};
-use crate::search::board::wide::{Layout, Threats};
+use crate::search::board::wide::{Layout, ThreatBoard, Threats};
 use crate::search::cache::Growth;
 use crate::search::network::graph::Graph;
 use crate::search::network::{MAX_LOG_PN, Nets};
@@ -76,7 +76,13 @@ struct Turn {
 }
 
 /// Plays one game.
-pub fn play(layout: &Layout, nets: &Nets, stage: Stage, rng: &mut Rng) -> Vec<Sample> {
+pub fn play(
+    layout: &Layout,
+    attacker: Side,
+    nets: &Nets,
+    stage: Stage,
+    rng: &mut Rng,
+) -> Vec<Sample> {
     let nodes = stage.nodes;
     let (mut stones, mut turns) = (opening(layout, rng), Vec::new());
     let ahead = stones[Attacker as usize].len() > stones[Defender as usize].len();
@@ -93,19 +99,24 @@ pub fn play(layout: &Layout, nets: &Nets, stage: Stage, rng: &mut Rng) -> Vec<Sa
         (memory.predictions).grow_to(64 * nodes as usize, Growth::default());
         let team = Team::new(Limits::start(&monitor, None).until(nodes), 0, 1);
         let mut meter = Meter::new(&team, 64);
-        let mut search = ThreatSearch::new(layout, stones, &memory, &mut meter);
+        let mut search = ThreatSearch::new(
+            ThreatBoard::new(layout, attacker, stones),
+            &memory,
+            &mut meter,
+        );
         search.nets = nets;
         let (can_force, threats) = (
             search.force(mover).is_some(),
             search.board.threats(mover.other()),
         );
-        if can_force || threats == Threats::Many {
+        let block = (threats.blocks().iter()).find(|&&block| !search.board.forbids(mover, block));
+        if can_force || (threats != Threats::None && block.is_none()) {
             ending = Some(if can_force == (mover == Attacker) {
                 0.0
             } else {
                 MAX_LOG_PN
             });
-        } else if let Threats::One(block) = threats {
+        } else if let Some(&block) = block {
             stones[mover as usize].toggle(block);
         } else if let Some(turn) = study(&mut search, mover, stage, rng) {
             doubts += usize::from(turn.prediction > MAX_LOG_PN - stage.doubt * rng.f32());
@@ -203,7 +214,10 @@ fn study(search: &mut ThreatSearch, mover: Role, stage: Stage, rng: &mut Rng) ->
             .replies()
             .map(|replies| (replies.open, replies.marked()))?,
     };
-    let candidates = candidates & search.board.distinct_moves();
+    let candidates = (candidates & search.board.distinct_moves()).cells();
+    let candidates: CellSet = candidates
+        .filter(|&cell| !search.board.forbids(mover, cell))
+        .collect();
     search.predict(mover, marked);
     let mut graph = Graph::default();
     graph.read(&search.board, marked);
@@ -223,7 +237,11 @@ fn study(search: &mut ThreatSearch, mover: Role, stage: Stage, rng: &mut Rng) ->
         let monitor = Monitor::default();
         let team = Team::new(Limits::start(&monitor, None), 0, 1);
         let mut meter = Meter::new(&team, 64);
-        let mut mcts = ThreatSearch::new(layout, stones, search.memory, &mut meter);
+        let mut mcts = ThreatSearch::new(
+            ThreatBoard::new(layout, search.board.attacker, stones),
+            search.memory,
+            &mut meter,
+        );
         mcts.nets = search.nets;
         _ = mcts.run_mcts(&mut tree, stage.mcts_nodes);
     }
@@ -231,7 +249,7 @@ fn study(search: &mut ThreatSearch, mover: Role, stage: Stage, rng: &mut Rng) ->
     let visits = FxHashMap::from_iter(visits);
 
     // A move that stays the best for long takes the most work.
-    let winner = search.memory.win(stones).map(|win| win.cell);
+    let winner = search.recall_win(stones).map(|win| win.cell);
     let work: FxHashMap<_, _> = (search.memory.notes.entries())
         .map(|(key, _, nodes)| (key.0.0[0], nodes as f32))
         .collect();

@@ -12,10 +12,11 @@ import { authorization } from "./access.js";
  * @typedef {Remedy & {text: string}} Note
  * @typedef {{name: string, cell: number}} Move
  * @typedef {{result: Outcome | "unknown", plies: number | null, plies_at_most?: number}} Value
- * @typedef {{name: string, stone: Side | null, playable: boolean}} Cell
+ * @typedef {"overline" | "double_four" | "double_three"} Foul
+ * @typedef {{name: string, stone: Side | null, playable: boolean, foul?: Foul}} Cell
  * @typedef {{cells: number[], sum: number, complete: boolean}} Line
  * @typedef {Kind & {position: string, turn: Side, over: boolean, outcome: Outcome | null,
- *   rows_from?: string, cells: Cell[], lines: Line[]}} Drawing
+ *   rows_from?: string, foul?: Foul, cells: Cell[], lines: Line[]}} Drawing
  * @typedef {Drawing & {history: {position: string, turn: Side, after: Move[]},
  *   notes: Note[]}} Board
  * @typedef {Move & {chance: number, line: Move[]}} Candidate

@@ -6,7 +6,7 @@ import { box, button, element, fill } from "./dom.js";
 import { percent } from "./estimates.js";
 import { drawStrokes } from "./strokes.js";
 import { Sums } from "./sums.js";
-import { boundOf, emptyCount, fate, valueText } from "./words.js";
+import { FOULS, boundOf, emptyCount, fate, valueText } from "./words.js";
 
 /**
  * @typedef {object} Marks What to show beside the stones.
@@ -48,6 +48,8 @@ export class BoardView {
   #targets = [];
   /** @type {string[]} */
   #names = [];
+  /** For each cell, why its move is forbidden. @type {(string | undefined)[]} */
+  #fouls = [];
   /** A finger may miss a small cell, so its move waits here to be confirmed. @type {number=} */
   #proposed;
   #isTouch = false;
@@ -74,6 +76,9 @@ export class BoardView {
     const names = board.cells.map(({ name }) => name);
     if (`${board.board} ${names[0]}` !== this.#shape) this.#build(board);
     this.#names = names;
+    this.#fouls = board.cells.map(({ foul }) =>
+      marks.editing ? undefined : foul && FOULS[foul].text,
+    );
     this.#confirmsTaps = !marks.editing;
     this.#targets = board.cells.map((_, cell) => {
       if (marks.editing) return cell;
@@ -99,13 +104,17 @@ export class BoardView {
       button.ariaDisabled = String(this.#targets[index] === undefined);
       const chance = chances.get(index);
       const proven = value?.result === "unknown" ? "unknown" : label?.textContent;
-      const words = chance ? `estimated chance ${chance}` : proven;
+      const foul = this.#fouls[index] && `forbidden: ${this.#fouls[index]}`;
+      const words = foul ?? (chance ? `estimated chance ${chance}` : proven);
       button.ariaLabel = describe(cell, flags, steps.get(index)?.title ?? words);
-      button.title = value ? `${cell.name}: ${valueText(value, empty)}` : "";
+      const tip = foul ?? (value && valueText(value, empty));
+      button.title = tip ? `${cell.name}: ${tip}` : "";
       button.dataset.stone = cell.stone ?? "";
       button.dataset.fate = value ? fate(value.result, board.turn) : "";
       for (const [flag, on] of Object.entries(flags)) button.classList.toggle(flag, on);
-      fill(button, steps.get(index) ?? (chance ? chanceLabel(chance) : label));
+      const mark =
+        foul && cell.foul ? element("span", { class: "foul" }, FOULS[cell.foul].mark) : null;
+      fill(button, steps.get(index) ?? mark ?? (chance ? chanceLabel(chance) : label));
     });
     this.#sums.show(marks.sums ? board : null, this.#frames, this.#sides);
     drawStrokes(marks.stakes ?? [], this.#frames, this.#sides);
@@ -185,7 +194,11 @@ export class BoardView {
   /** @param {number | undefined} target */
   #choose(target) {
     this.#propose(undefined);
-    if (target !== undefined) this.#pick(target);
+    if (target === undefined) return;
+    const [name, foul] = [this.#names[target], this.#fouls[target]];
+    if (!foul || confirm(`${name} makes ${foul}, which is forbidden and loses. Play it?`)) {
+      this.#pick(target);
+    }
   }
 
   /** @param {number | undefined} target */

@@ -25,7 +25,7 @@ import { addAddress, showAddress } from "./links.js";
 import { addressOf, readPlace, setupOf, withStones } from "./places.js";
 import { Search } from "./search.js";
 import { SetupPanel } from "./setup.js";
-import { emptyCount, gameName, outcomeText, ruleText, valueText } from "./words.js";
+import { FOULS, emptyCount, gameName, outcomeText, ruleText, valueText } from "./words.js";
 
 /** A first look is short. A longer search doubles this at each request, and shows what it finds. */
 const FIRST_SECONDS = 1.5;
@@ -333,8 +333,8 @@ function statusOf(board, solution, awaited) {
 }
 
 /** @param {Board} board @param {Solution | undefined} solution @param {boolean} goesOn */
-function remarkOn({ over, turn }, solution, goesOn) {
-  if (over) return "The game is over.";
+function remarkOn({ over, foul, turn }, solution, goesOn) {
+  if (over) return foul ? `The game is over: X made ${FOULS[foul].text}.` : "The game is over.";
   const mover = `${turn.toUpperCase()} to move.`;
   if (!solution) return mover;
   if (solution.result === "unknown") return `${mover} ${unrefutedText(solution, turn)}`;

@@ -9,7 +9,7 @@ import { Message, announce, box, button, element, enable, fill, latestOnly, note
 import { chancesText } from "./estimates.js";
 import { REPEATS_SLOWLY, shortcuts } from "./keys.js";
 import { ReviewPanel, exploreLink } from "./review.js";
-import { LEVELS, emptyCount, fate, gameName, kindOf, ruleText, valueText } from "./words.js";
+import { FOULS, LEVELS, emptyCount, fate, gameName, kindOf, ruleText, valueText } from "./words.js";
 
 /**
  * @typedef {"move" | "retreat" | "reply" | "hint"} Action A retreat is an undo or a resignation.
@@ -262,12 +262,13 @@ function statusText({ outcome, resigned, side, turn }, action) {
 }
 
 /** @param {Game} game */
-function lastMoveText({ moves, side, turn, over, lines, cells }) {
+function lastMoveText({ moves, side, turn, over, foul, lines, cells }) {
   const last = moves.at(-1);
   if (!last) return turn === side && !over ? "Click a cell, or use the arrow keys and Enter." : "";
   const line = lines.find(({ complete }) => complete)?.cells.map((cell) => cells[cell].name);
   const completing = line ? `, completing ${line.join(" ")}` : "";
-  return `${last.side === side ? "You" : "The computer"} played ${last.name}${completing}.`;
+  const ending = foul ? `, which makes ${FOULS[foul].text} and is forbidden` : completing;
+  return `${last.side === side ? "You" : "The computer"} played ${last.name}${ending}.`;
 }
 
 /** @param {Hint} [hint] */

@@ -16,10 +16,27 @@ export const NAMED = [
   { name: "Qubic", id: "qubic", board: "4x4x4", k: 4, rules: [] },
   { name: "Connect Four", id: "connect4", board: "7x6", k: 4, rules: ["gravity"] },
   { name: "Gomoku", id: "gomoku", board: "15x15", k: 5, rules: [] },
+  { name: "Gomoku, exactly five", id: "gomoku-standard", board: "15x15", k: 5, rules: ["exact"] },
+  { name: "Caro", id: "caro", board: "15x15", k: 5, rules: ["caro", "exact"] },
+  { name: "Renju", id: "renju", board: "15x15", k: 5, rules: ["renju"] },
 ];
 
 /** @type {Record<string, string>} */
-export const RULES = { gravity: "Gravity", misere: "Misère", torus: "Torus" };
+export const RULES = {
+  caro: "Caro",
+  exact: "Exact",
+  gravity: "Gravity",
+  misere: "Misère",
+  renju: "Renju",
+  torus: "Torus",
+};
+
+/** Why renju forbids a move, and its mark on the board. */
+export const FOULS = {
+  overline: { text: "an overline", mark: "6+" },
+  double_four: { text: "a double four", mark: "44" },
+  double_three: { text: "a double three", mark: "33" },
+};
 
 /** @type {Record<string, string>} */
 export const LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard", perfect: "Perfect" };
@@ -48,8 +65,13 @@ export function gameName(kind) {
 /** @param {Kind} kind */
 export function ruleText({ k, rules }) {
   if (k === 5 && rules.length === 0) return "5 or more in a row wins.";
+  if (rules.includes("renju")) {
+    return "5 in a row wins. X loses by an overline, a double four or a double three.";
+  }
   return [
-    `${k} in a row ${rules.includes("misere") ? "loses" : "wins"}.`,
+    rules.includes("exact") ? "Exactly " : "",
+    `${k} in a row ${rules.includes("misere") ? "loses" : "wins"}`,
+    rules.includes("caro") ? ", unless both its ends are closed." : ".",
     rules.includes("gravity") ? " Stones fall." : "",
     rules.includes("torus") ? " Lines wrap around the edges." : "",
   ].join("");

@@ -113,6 +113,11 @@ impl Board<'_> {
                 label.text.remove(0);
             }
             return label;
+        } else if let Some(mut label) = Label::of_foul(self.position, cell) {
+            if label.text.len() >= width {
+                label.text.truncate(1);
+            }
+            return label;
         } else if let Some(mut label) = Label::of_candidate(self.candidates, cell) {
             if label.text.len() >= width {
                 label.text = "+".into();

@@ -114,7 +114,10 @@ fn news(session: &Session, controls: &Controls) -> (String, Style) {
             (session.values.as_ref()).and_then(|values| words::estimates(session, values));
         format!("{news}\n{}", estimates.as_deref().unwrap_or(LEGEND))
     } else if let Some(news) = &session.news {
-        news.clone()
+        let forbidden = words::forbidden(session).filter(|_| !session.is_asking());
+        format!("{news} {}", forbidden.unwrap_or_default())
+    } else if let Some(forbidden) = words::forbidden(session) {
+        forbidden
     } else if session.task().is_none() && !session.is_over() {
         let how = words::how_to_move(session);
         format!("Use the arrows and Enter, click, or type {how}.")
