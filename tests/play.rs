@@ -384,7 +384,7 @@ fn a_game_keeps_its_names_and_numbers() {
 
 #[test]
 fn a_forbidden_move_is_played_only_on_a_yes() {
-    let moves = "h8 a1 i8 a3 j9 a5 j10 a7 j8 no yes j8 yes".replace(' ', "\n") + "\n";
+    let moves = "h8 a1 i8 a3 j9 a5 j10 a7 j8 n yes j8 yes".replace(' ', "\n") + "\n";
     let warning = "j8 makes a double three, which is forbidden and loses.";
     let run = run("play --game renju --as both", moves).says(&[
         "!33",

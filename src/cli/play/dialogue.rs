@@ -52,7 +52,7 @@ pub fn run(mut session: Session, mut thinker: Thinker) -> Result<Status> {
             Command::Quit => break,
             Command::Move(text) if text.is_empty() => {}
             command => {
-                let is_new = command == Command::New;
+                let is_new = command == Command::New && !session.is_asking();
                 let obeyed = session.obey(command);
                 if is_new {
                     session.add_news(format!("New game. {}.", words::players(&session)));

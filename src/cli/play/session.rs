@@ -190,6 +190,8 @@ impl Session {
                 self.play(cell)?
             }
             Command::Move(text) if doubted.is_some() && text.eq_ignore_ascii_case("no") => {}
+            // Here `n` means no, and must not throw the game away.
+            Command::New if doubted.is_some() => {}
             Command::Move(text) => {
                 self.attempt(command::read_move(self.position(), &self.setup(), &text)?)?
             }
