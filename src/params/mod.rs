@@ -196,6 +196,8 @@ pub mod plans {
         dfpn_nodes: f32 = 10.0;
         /// Under renju, the full search for a sequence of fours gets this many.
         vcf_nodes: f32 = 0.5;
+        /// It gets no more than this in all, since it does not look at the clock or the memory.
+        most_vcf_nodes: f32 = 20_000.0;
         /// The search by fours and threes gets this many.
         threes_nodes: f32 = 3.0;
         /// The search by any threats gets this many.

@@ -24,7 +24,7 @@ impl ThreatSearch<'_, '_> {
     /// with `effort`. Each search goes on where it stopped before.
     pub(super) fn win_by_threats(&mut self, effort: f32) -> Result<Option<Win>, Halted> {
         let start = self.meter.nodes;
-        let steps = (params::vcf_nodes() * effort) as u64;
+        let steps = (params::vcf_nodes() * effort).min(params::most_vcf_nodes()) as u64;
         let mut win = self.vcf.find_in_full(&mut self.board, steps);
         self.meter.nodes += self.vcf.steps;
         for (breadth, nodes) in [
