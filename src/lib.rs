@@ -76,7 +76,9 @@ pub use play::{
 pub use solver::{
     Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Source, Value,
 };
-pub use stats::{ByOutcome, GameCount, PlyStats, PositionCounts, Stats};
+pub use stats::{
+    ByOutcome, Estimates, GameCount, Interval, PlyEstimates, PlyStats, PositionCounts, Stats,
+};
 pub use sweep::{Budget, BudgetError, Estimate, MemoryTable};
 #[cfg(feature = "files")]
 pub use {

@@ -311,9 +311,22 @@ fn statistics_come_as_json_csv_and_text() {
 }
 
 #[test]
-fn a_large_game_is_refused_with_an_offer_of_its_first_plies() {
+fn a_large_game_is_sampled_unless_its_first_plies_are_asked_for() {
     let desk = Desk::new();
-    desk.fails("stats --game connect4", 2, "--max-ply");
+    let sampled = desk.json("stats --game connect4 --time-limit 1 --json");
+    assert_eq!(
+        (&sampled["positions"], &sampled["result"]),
+        (&json!(null), &json!("x"))
+    );
+    let positions = sampled["estimates"]["positions"]["value"].as_f64().unwrap();
+    assert!(
+        (positions / 4_531_985_219_092.0 - 1.0).abs() < 0.3,
+        "{positions}"
+    );
+    assert!(
+        desk.ok("stats --game renju --time-limit 0.2")
+            .contains("95% interval")
+    );
     let stats = desk.json("stats --game connect4 --max-ply 7 --json");
     assert_eq!(
         (&stats["result"], &stats["complete"]),
@@ -324,9 +337,12 @@ fn a_large_game_is_refused_with_an_offer_of_its_first_plies() {
         desk.ok("stats --game connect4 --max-ply 0")
             .contains("Plies 0 to 0 only")
     );
-    let stopped = desk.run("stats -b 5x4 --time-limit 0 --json");
-    assert_eq!(stopped.status, 3);
-    assert!(stopped.out.contains(r#""result":"unknown""#));
+    let hurried = desk.json("stats -b 5x4 --time-limit 0 --json");
+    assert_eq!(
+        (&hurried["result"], &hurried["complete"]),
+        (&json!("unknown"), &json!(false))
+    );
+    assert!(hurried["estimates"]["positions"]["low"].as_f64().unwrap() > 1e8);
 }
 
 #[test]

@@ -232,14 +232,12 @@ class PositionCounts(Answer):
     terminal_by_result: Counts
 
 
-class Census(Answer):
+class PlyStats(Answer):
+    ply: int
     positions: PositionCounts
     positions_up_to_symmetry: PositionCounts
     games: GameCounts
-
-
-class PlyStats(Census):
-    ply: int
+    random_play: Chances | None
 
 
 class LongestWin(Value):
@@ -247,16 +245,51 @@ class LongestWin(Value):
     turn: Side
 
 
-class Stats(OfGame, Value, Census):
-    """A game's positions and games, counted."""
+class Interval(Answer):
+    """An estimate and its 95% interval. They are `int`s where they outgrow a float."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Intervals(Answer):
+    x: Interval
+    o: Interval
+    draw: Interval
+
+
+class PlyEstimates(Answer):
+    ply: int
+    positions: Interval
+    by_result: Intervals | None
+    games: Interval
+    random_length: Interval
+
+
+class Estimates(Answer):
+    positions: Interval
+    games: Interval
+    random_play: Intervals
+    random_length: Interval
+    by_ply: list[PlyEstimates]
+
+
+class Stats(OfGame, Value):
+    """A game's positions and games. All is exact but `estimates`, and `None` where not counted."""
 
     lines: int
     complete: bool
+    positions: PositionCounts | None
+    positions_up_to_symmetry: PositionCounts | None
+    games: GameCounts | None
     perfect_games: int | None
     random_play: Chances | None
+    random_length: float | None
     openings: list[MoveValue]
     longest_win: LongestWin | None
     by_ply: list[PlyStats]
+    estimates: Estimates | None
     stopped: bool
 
 

@@ -7,6 +7,7 @@ import functools
 import json
 import types
 import typing
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 Side = Literal["x", "o"]
@@ -75,7 +76,7 @@ def _convert(value: object, hint: object) -> object:
         is_answer = isinstance(hint, type) and issubclass(hint, Answer)
         return typing.cast("type[Answer]", hint if is_answer else Answer)(value)
     # Counts of games are strings in JSON, since they outgrow other languages' numbers.
-    return int(value) if hint is int and isinstance(value, str) else value
+    return int(Decimal(value)) if hint in (int, float) and isinstance(value, str) else value
 
 
 class Value(Answer):

@@ -41,15 +41,21 @@ def stats(
     k: int | None = None,
     rules: str | list[str] | None = None,
     max_ply: int | None = None,
+    seed: int = 0,
     threads: int | None = None,
     memory: Memory = None,
     time_limit: float | None = None,
 ) -> Stats:
-    """Counts a game's positions and games, or those of up to `max_ply` stones."""
+    """Counts a game's positions and games, or those of up to `max_ply` stones.
+
+    What the memory or the time does not allow is sampled, into `estimates`. `seed` fixes the
+    sample, and `time_limit` (10 s if not given) sets its size.
+    """
     if max_ply is not None and max_ply < 0:
         raise ValueError(f"max_ply must be 0 or more, not {max_ply}")
     empty = Position(game=game, board=board, k=k, rules=rules)._inner
-    return Stats._load(_native.stats(empty, max_ply, (*resources(threads, memory), time_limit)))
+    allowed = (*resources(threads, memory), time_limit)
+    return Stats._load(_native.stats(empty, max_ply, seed % 2**64, allowed))
 
 
 class Table:

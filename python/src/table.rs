@@ -43,9 +43,12 @@ pub fn stats(
     py: Python,
     of: &Position,
     max_ply: Option<usize>,
+    seed: u64,
     allowed: Allowed,
 ) -> PyResult<String> {
-    let stats = allowed.run(py, |budget| Stats::count(of.inner.game(), max_ply, budget))?;
+    let stats = allowed.run(py, |budget| {
+        Stats::gather(of.inner.game(), max_ply, seed, budget)
+    })?;
     Ok(json(Limited {
         stopped: stats.stopped.is_some(),
         keys: stats,

@@ -112,6 +112,14 @@ def test_statistics_are_numbers():
     assert (partial.complete, partial.perfect_games) == (False, None)
 
 
+def test_a_large_game_is_sampled():
+    stats = linesum.stats("gomoku", seed=3, time_limit=0.5)
+    positions, games = stats.estimates.positions, stats.estimates.games
+    assert (stats.positions, stats.by_ply[0].positions.total) == (None, 1)
+    assert positions.low < positions.value < positions.high
+    assert 10**400 < games.value < math.factorial(226)
+
+
 def test_a_table_answers_is_exported_and_goes_with_a_pickled_solver():
     table = Table.build(linesum.Game(rules="misere"), Path("misere.table"))
     table.verify()
@@ -148,7 +156,7 @@ def test_a_proof_is_saved_and_a_damaged_one_refused():
         (lambda: Solver(table="none.table"), FileNotFoundError, "does not exist"),
         (lambda: Solver().prove(path="no/folder.proof"), OSError, "cannot write"),
         (lambda: Opponent("grandmaster"), ValueError, "not a level"),
-        (lambda: linesum.stats("gomoku"), MemoryError, "too large"),
+        (lambda: Table.build("gomoku", "t"), MemoryError, "too large"),
         (lambda: Table.build(linesum.Game(board="4x4"), "t", time_limit=0), TimeoutError, "time"),
     ],
 )
@@ -161,7 +169,7 @@ def test_memory_may_have_a_unit():
     solver = pickle.loads(pickle.dumps(Solver(memory="256M")))
     assert solver.solve().result == "draw"
     with pytest.raises(MemoryError):
-        linesum.stats(board="4x4", memory="64 KiB")
+        Table.build(linesum.Game(board="4x4"), "t", memory="64 KiB")
     with pytest.raises(ValueError, match="512M"):
         Solver(memory="plenty")
 

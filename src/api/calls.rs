@@ -107,16 +107,15 @@ pub fn hint(
     }))
 }
 
-/// Counts a game's positions and games, as `stats --json` does. It reads `max_ply`, and
-/// `time_limit` in place of the budget's.
+/// Counts or samples a game's positions and games, as `stats --json` does. It reads `max_ply`, `seed`,
+/// and `time_limit` in place of the budget's.
 pub fn stats(body: &Body, budget: Budget) -> Result<Stats, Error> {
-    let budget = body
-        .time_limit()?
-        .into_iter()
-        .fold(budget, Budget::time_limit);
-    Ok(Stats::count(
+    let budget = (body.time_limit()?.into_iter()).fold(budget, Budget::time_limit);
+    let (max_ply, seed) = (body.optional("max_ply")?, body.optional("seed")?);
+    Ok(Stats::gather(
         &body.game()?,
-        body.optional("max_ply")?,
+        max_ply,
+        seed.unwrap_or(0),
         &budget,
     )?)
 }

@@ -9,6 +9,7 @@ pub mod draw;
 pub mod engine;
 mod estimates;
 mod given;
+mod grid;
 pub mod input;
 pub mod interrupt;
 pub mod jobs;
@@ -18,6 +19,7 @@ pub mod play;
 pub mod progress;
 mod report;
 pub mod review;
+mod rows;
 pub mod solve;
 pub mod stats;
 mod sums;
@@ -119,13 +121,7 @@ fn is_refusal(error: &(dyn std::error::Error + 'static)) -> bool {
 
 /// Whether the reader of the output has gone, as `head` does once it has enough.
 fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
-    let kind = match error.downcast_ref::<csv::Error>().map(csv::Error::kind) {
-        Some(csv::ErrorKind::Io(error)) => Some(error.kind()),
-        _ => (error.downcast_ref().map(io::Error::kind)).or_else(|| {
-            error
-                .downcast_ref()
-                .and_then(serde_json::Error::io_error_kind)
-        }),
-    };
+    let of_json = || (error.downcast_ref()).and_then(serde_json::Error::io_error_kind);
+    let kind = (error.downcast_ref().map(io::Error::kind)).or_else(of_json);
     kind == Some(io::ErrorKind::BrokenPipe)
 }

@@ -1,5 +1,6 @@
 //! The options that commands share. Flatten them into a command's own.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,6 +23,14 @@ pub struct GameOptions {
     /// How many in a row end the game [default: the shortest side]
     #[arg(short = 'k', long, value_name = "K")]
     in_a_row: Option<usize>,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+/// The options of a game apart from its size.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Game")]
+pub struct RuleOptions {
     /// Completing a line loses
     #[arg(long)]
     misere: bool,
@@ -45,18 +54,30 @@ pub struct GameOptions {
     game: Option<Game>,
 }
 
+impl RuleOptions {
+    /// With a size, where one was given.
+    pub fn sized(&self, board: Option<Shape>, in_a_row: Option<usize>) -> GameOptions {
+        GameOptions {
+            board,
+            in_a_row,
+            rules: self.clone(),
+        }
+    }
+}
+
 impl GameOptions {
     /// What the options say. It equals the default setup if none was given.
     pub fn setup(&self) -> Setup {
-        let mut setup = self.game.as_ref().map(Setup::from).unwrap_or_default();
+        let given = &self.rules;
+        let mut setup = given.game.as_ref().map(Setup::from).unwrap_or_default();
         setup.shape = self.board.or(setup.shape);
         setup.k = self.in_a_row.or(setup.k);
-        setup.rules.misere |= self.misere;
-        setup.rules.torus |= self.torus;
-        setup.rules.gravity |= self.gravity;
-        setup.rules.exact |= self.exact;
-        setup.rules.caro |= self.caro;
-        setup.rules.renju |= self.renju;
+        setup.rules.misere |= given.misere;
+        setup.rules.torus |= given.torus;
+        setup.rules.gravity |= given.gravity;
+        setup.rules.exact |= given.exact;
+        setup.rules.caro |= given.caro;
+        setup.rules.renju |= given.renju;
         setup
     }
 
@@ -252,8 +273,26 @@ pub fn size_options(numbers: &[&str]) -> Option<String> {
 }
 
 /// Reads `--board`.
-fn board(text: &str) -> Result<Shape, String> {
+pub fn board(text: &str) -> Result<Shape, String> {
     let numbers = Vec::from_iter(text.split([',', ' ']).filter(|part| !part.is_empty()));
     text.parse::<Shape>()
         .map_err(|error| size_options(&numbers).unwrap_or(error.to_string()))
+}
+
+/// Reads `FIRST..LAST`, with both ends included, or one value as both.
+pub fn range<T>(
+    text: &str,
+    read: impl Fn(&str) -> Result<T, String>,
+) -> Result<RangeInclusive<T>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    Ok(read(first)?..=read(last.trim_start_matches(['=', '.']))?)
+}
+
+/// Reads a whole number, or a range of them.
+pub fn numbers(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let advice = "give a whole number, or a rising range as in 3..5";
+    let numbers = range(text, |end| end.trim().parse().map_err(|_| advice.into()))?;
+    Some(numbers)
+        .filter(|numbers| !numbers.is_empty())
+        .ok_or(advice.into())
 }

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
+use super::rows;
+
 /// Prints text for people. Its styles are dropped in a pipe and under `NO_COLOR`.
 pub fn text(text: impl Display) -> io::Result<()> {
     let mut stdout = anstream::stdout().lock();
@@ -15,9 +17,33 @@ pub fn text(text: impl Display) -> io::Result<()> {
 
 /// Prints a value as one line of JSON.
 pub fn json(value: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(value)?;
-    line.push(b'\n');
-    io::stdout().write_all(&line)
+    io::stdout().write_all(&Format::Json.line(value))
+}
+
+/// How answers are printed for programs: one to a line.
+#[derive(Clone, Copy)]
+pub enum Format {
+    Json,
+    Csv,
+}
+
+impl Format {
+    pub fn print_header(self) -> io::Result<()> {
+        match self {
+            Format::Json => Ok(()),
+            Format::Csv => io::stdout().write_all(&rows::header()),
+        }
+    }
+
+    pub fn line(self, answer: &impl Serialize) -> Vec<u8> {
+        if let Format::Csv = self {
+            return rows::row(answer);
+        }
+        let mut json = Vec::with_capacity(512);
+        serde_json::to_writer(&mut json, answer).expect("an answer has only string keys");
+        json.push(b'\n');
+        json
+    }
 }
 
 /// Tells the user something that is not part of the result.

@@ -1,17 +1,19 @@
 //! `linesum solve`.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::ValueEnum;
 use linesum::{
     Distance, FileError, Limit, Names, Output, Question, Side, Solution, SolveError, Solver,
 };
 use serde::Serialize;
 
-use super::options::{CoordinateOptions, GameOptions, SolverOptions, seconds};
+use super::grid::{self, GridOptions};
+use super::options::{CoordinateOptions, SolverOptions, seconds};
+use super::output::Format;
 use super::progress::Progress;
 use super::report::Report;
 use super::trust::Trusted;
@@ -42,6 +44,9 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Print CSV, with a row for each line of a batch or each game of a range
+    #[arg(long, conflicts_with_all = ["json", "sums"])]
+    csv: bool,
     /// Answer a position a line from this file, or - for standard input, as one JSON object a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "after"])]
     batch: Option<PathBuf>,
@@ -58,7 +63,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    game: GameOptions,
+    games: GridOptions,
     #[command(flatten)]
     coordinates: CoordinateOptions,
     #[command(flatten)]
@@ -87,7 +92,10 @@ impl Args {
             sums: Option<S>,
         }
 
-        if self.json {
+        if self.csv {
+            Format::Csv.print_header()?;
+            return io::stdout().write_all(&Format::Csv.line(&solution.json(names.rows_from())));
+        } else if self.json {
             return output::json(&Json {
                 answer: solution.json(names.rows_from()),
                 sums: self.sums.then(|| sums::json(&solution.position)),
@@ -111,6 +119,37 @@ impl Args {
         }
     }
 
+    /// How to print for programs, if that is asked for.
+    fn format(&self) -> Option<Format> {
+        (self.csv.then_some(Format::Csv)).or(self.json.then_some(Format::Json))
+    }
+
+    fn solve_grid(&self) -> Result<Status> {
+        let others = [
+            (
+                "a position",
+                self.position.is_some() || self.after.is_some(),
+            ),
+            ("--batch", self.batch.is_some()),
+            ("--sums", self.sums),
+            ("--proof", self.proof.is_some()),
+            ("--checkpoint", self.checkpoint.is_some()),
+        ];
+        if let Some((other, _)) = others.iter().find(|(_, is_given)| *is_given) {
+            bail!(Refusal(format!(
+                "a range of boards or of k solves each empty board, and does not go with {other}"
+            )));
+        }
+        let setup = |game: &_| self.coordinates.setup(game, self.turn);
+        grid::run(
+            &self.games,
+            setup,
+            self.question(),
+            self.format(),
+            &self.solver,
+        )
+    }
+
     fn question(&self) -> Question {
         let distance = match self.distance {
             Effort::Auto => Distance::Auto,
@@ -124,13 +163,18 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let setup = args.coordinates.setup(&args.game, args.turn);
+    let Some(game) = args.games.single() else {
+        return args.solve_grid();
+    };
+    let setup = args.coordinates.setup(&game, args.turn);
     if let Some(file) = &args.batch {
-        return batch::run(file, setup, args.question(), &args.solver);
+        let format = args.format().unwrap_or(Format::Json);
+        return batch::run(file, setup, args.question(), format, &args.solver);
     }
     let reading = given::position_after(&setup, args.position.as_deref(), args.after.as_deref())?;
     let (names, position) = (reading.names(), reading.into_position());
-    let all_moves = args.all_moves || (!args.json && position.empty_count() <= FEW_CELLS);
+    let all_moves =
+        args.all_moves || (args.format().is_none() && position.empty_count() <= FEW_CELLS);
     let (mut solver, time_limit) = args.solver.interruptible_solver()?;
     if let Some(path) = &args.checkpoint {
         if args.force {

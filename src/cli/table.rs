@@ -39,8 +39,8 @@ enum Action {
         /// Add this many later positions to the book, after those that were hardest to search
         #[arg(long, value_name = "N", requires = "max_ply")]
         later: Option<usize>,
-        /// Save a book's progress to this file, and go on from there if the file exists
-        #[arg(long, value_name = "FILE", requires = "max_ply")]
+        /// Save progress here, and go on from there if it exists: a folder for a table, and a file for a book
+        #[arg(long, value_name = "PATH")]
         checkpoint: Option<PathBuf>,
         /// Print JSON
         #[arg(long)]
@@ -103,18 +103,24 @@ struct Saved {
 impl Saved {
     /// The table and its description, if it is intact and for the game that was asked for.
     fn load(&self, budget: &Budget) -> Result<(Table, TableInfo)> {
-        let table = open_table(&self.file, budget)?;
-        let (asked, game) = (self.game.setup(), table.game());
-        let agrees = asked.shape.is_none_or(|shape| shape == game.shape())
-            && asked.k.is_none_or(|k| k == game.k())
-            && (asked.rules.names().iter()).all(|rule| game.rules().names().contains(rule));
-        if !agrees {
-            let file = self.file.display();
-            bail!("{file} is for another game ({game}) than the options name");
-        }
+        let table = open_for(&self.file, &self.game, budget)?;
         let info = table.info()?;
         Ok((table, info))
     }
+}
+
+/// Opens a saved file, which must agree with whatever the options say of its game.
+pub fn open_for(path: &Path, options: &GameOptions, budget: &Budget) -> Result<Table> {
+    let table = open_table(path, budget)?;
+    let (asked, game) = (options.setup(), table.game());
+    let agrees = asked.shape.is_none_or(|shape| shape == game.shape())
+        && asked.k.is_none_or(|k| k == game.k())
+        && (asked.rules.names().iter()).all(|rule| game.rules().names().contains(rule));
+    if !agrees {
+        let file = path.display();
+        bail!("{file} is for another game ({game}) than the options name");
+    }
+    Ok(table)
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -137,9 +143,14 @@ pub fn run(args: Args) -> Result<Status> {
                 &game,
                 &budget(&limits),
             ),
-            match checkpoint {
-                Some(_) => "no book was written; the same command goes on from the checkpoint",
-                None => "no table was written",
+            match (&checkpoint, max_ply) {
+                (Some(_), Some(_)) => {
+                    "no book was written; the same command goes on from the checkpoint"
+                }
+                (Some(_), None) => {
+                    "no table was written; the same command goes on from the checkpoint"
+                }
+                (None, _) => "no table was written",
             },
         ),
         Action::Info {
@@ -211,7 +222,7 @@ fn build(
     let (game, path, start) = (options.game()?, file.path().to_owned(), Instant::now());
     let table = match extent {
         Some(extent) => book::build(&game, extent, file, checkpoint, budget)?,
-        None => build_complete(&game, file, budget)?,
+        None => build_complete(&game, file, checkpoint, budget)?,
     };
     describe(&table.info()?, json)?;
     if !json {
@@ -221,7 +232,12 @@ fn build(
     Ok(())
 }
 
-fn build_complete(game: &Game, file: Output, budget: &Budget) -> Result<Table> {
+fn build_complete(
+    game: &Game,
+    file: Output,
+    checkpoint: Option<&Path>,
+    budget: &Budget,
+) -> Result<Table> {
     let estimate = Table::estimate(game);
     if let Err(error) = budget.admit(game, estimate) {
         let advice = match error {
@@ -234,7 +250,10 @@ fn build_complete(game: &Game, file: Output, budget: &Budget) -> Result<Table> {
     }
     output::note(format_args!("{game} has {estimate}"));
     let _progress = progress_bar("building", estimate.nodes);
-    Ok(Table::build(game, file, budget)?)
+    Ok(match checkpoint {
+        Some(folder) => Table::build_with_checkpoint(game, file, folder, budget),
+        None => Table::build(game, file, budget),
+    }?)
 }
 
 fn describe_unchecked(info: &TableInfo, json: bool) -> io::Result<()> {

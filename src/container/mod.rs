@@ -36,6 +36,8 @@ pub(crate) enum Kind {
     Part = 6,
     /// An opening strategy: the hardest moves of a proof.
     Opening = 7,
+    /// One ply of a table that is being built.
+    Ply = 8,
 }
 
 impl Kind {
@@ -48,6 +50,7 @@ impl Kind {
             Kind::UnfinishedBook,
             Kind::Part,
             Kind::Opening,
+            Kind::Ply,
         ]
         .into_iter();
         kinds.find(|&kind| kind as u16 == tag)
@@ -57,7 +60,12 @@ impl Kind {
     fn newest_version(self) -> u16 {
         match self {
             Kind::Proof | Kind::Checkpoint => 2,
-            Kind::Table | Kind::Book | Kind::UnfinishedBook | Kind::Part | Kind::Opening => 1,
+            Kind::Table
+            | Kind::Book
+            | Kind::UnfinishedBook
+            | Kind::Part
+            | Kind::Opening
+            | Kind::Ply => 1,
         }
     }
 
@@ -70,6 +78,7 @@ impl Kind {
             Kind::UnfinishedBook => "book's checkpoint",
             Kind::Part => "job's part",
             Kind::Opening => "strategy for the opening",
+            Kind::Ply => "ply of a table's checkpoint",
         }
     }
 }

@@ -123,14 +123,19 @@ impl Reader {
     }
 
     pub fn expect_kind(&self, wanted: Kind) -> Result<(), FileError> {
-        if self.kind == wanted {
-            return Ok(());
+        match self.kind == wanted {
+            true => Ok(()),
+            false => Err(self.other_kind(wanted)),
         }
-        Err(FileError::OtherKind {
+    }
+
+    /// The error for a file that is not of the kind that is wanted.
+    pub fn other_kind(&self, wanted: Kind) -> FileError {
+        FileError::OtherKind {
             path: self.source.path.clone(),
             holds: self.kind.name(),
             wanted: wanted.name(),
-        })
+        }
     }
 
     pub fn expect_game(&self, wanted: &Game) -> Result<(), FileError> {

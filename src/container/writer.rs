@@ -1,5 +1,6 @@
 //! Writing a file block by block.
 
+use std::borrow::Borrow;
 use std::io::{self, BufWriter, Seek, Write};
 
 use serde::Serialize;
@@ -29,9 +30,15 @@ impl Destination {
 
     /// Encodes and compresses a value as one block. Threads can do this side by side.
     pub fn pack(&self, value: &impl Serialize) -> Result<Packed, FileError> {
+        self.pack_at(COMPRESSION_LEVEL, value)
+    }
+
+    /// The same, at another level of compression.
+    pub fn pack_at(&self, level: i32, value: &impl Serialize) -> Result<Packed, FileError> {
         let pack = || {
             let bytes = encode(value).ok_or_else(|| io::Error::other("a block is too large"))?;
-            let stored = zstd::bulk::compress(&bytes, COMPRESSION_LEVEL)?;
+            // The copy has no room to spare, and a large table keeps many.
+            let stored = zstd::bulk::compress(&bytes, level)?.to_vec();
             let record = BlockRecord {
                 stored_length: stored.len() as u32,
                 length: bytes.len() as u32,
@@ -49,6 +56,13 @@ pub(crate) struct Packed {
     pub(super) record: BlockRecord,
 }
 
+impl Packed {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Packed>() + self.stored.len()
+    }
+}
+
 /// A file being written.
 pub(crate) struct Writer<'a> {
     destination: &'a Destination,
@@ -59,7 +73,8 @@ pub(crate) struct Writer<'a> {
 
 impl Writer<'_> {
     /// Adds a block. Blocks are numbered from 0 in the order of these calls.
-    pub fn append(&mut self, block: Packed) -> Result<(), FileError> {
+    pub fn append(&mut self, block: impl Borrow<Packed>) -> Result<(), FileError> {
+        let block = block.borrow();
         self.directory.blocks.push(block.record);
         (self.file.write_all(&block.stored)).map_err(|cause| self.destination.unwritable(cause))
     }

@@ -179,7 +179,12 @@ pub(super) fn five_in_a_row(rules: Rules) -> &'static Windows {
     static WINDOWS: [OnceLock<Box<Windows>>; 3] = [const { OnceLock::new() }; _];
     let is_exact = [Side::X, Side::O].map(|side| rules.is_exact_for(side));
     WINDOWS[usize::from(is_exact[0]) + usize::from(is_exact[1])].get_or_init(|| {
-        let [of_x, of_o] = is_exact.map(classify);
+        let of_x = &classify(is_exact[0]);
+        let of_o = if is_exact[0] == is_exact[1] {
+            of_x
+        } else {
+            &classify(is_exact[1])
+        };
         let patterns = (0..=u16::MAX)
             .map(u16::to_le_bytes)
             .map(|[x, o]| Pattern::new(of_x[at(x & !o, o)], of_o[at(o & !x, x)]));

@@ -229,6 +229,12 @@ impl Game {
         self.rules().gravity.then(below)?
     }
 
+    /// The cell that becomes playable when this one is filled, under gravity.
+    pub(crate) fn cell_above(&self, cell: Cell) -> Option<Cell> {
+        let above = cell.index().checked_sub(self.shape().last_stride());
+        above.filter(|_| self.rules().gravity).map(Cell::new)
+    }
+
     /// Whether a stone could go on `cell` when these cells are filled.
     pub(crate) fn is_playable(&self, occupied: &CellSet, cell: Cell) -> bool {
         !occupied.has(cell) && self.support(cell).is_none_or(|below| occupied.has(below))

@@ -141,10 +141,9 @@ impl Position {
 
     /// Why the side to move would lose at once by this move, under renju.
     pub fn foul_at(&self, cell: Cell) -> Option<Foul> {
-        let can_foul = self.game.rules().can_foul(self.turn) && self.outcome.is_none();
-        let is_empty =
-            || cell.index() < self.game.shape().cell_count() && self.stone(cell).is_none();
-        (can_foul && is_empty()).then(|| self.game.foul([&self.x, &self.o], cell))?
+        let is_empty = cell.index() < self.game.shape().cell_count() && self.stone(cell).is_none();
+        (is_empty && self.outcome.is_none())
+            .then(|| self.game.foul_of(self.turn, [&self.x, &self.o], cell))?
     }
 
     /// The forbidden moves of the side to move, in reading order. They can be played, and lose.
@@ -237,8 +236,13 @@ impl Position {
 
     /// The empty cells on which a stone of `side` would complete a line, playable or not.
     pub(crate) fn completing_cells(&self, side: Side) -> CellSet {
+        self.cells_short_by(side, 1)
+    }
+
+    /// The empty cells of the lines that [`Position::lines_short_by`] gives.
+    pub(crate) fn cells_short_by(&self, side: Side, gap: i8) -> CellSet {
         let cells = self
-            .lines_short_by(side, 1)
+            .lines_short_by(side, gap)
             .flat_map(|line| self.game.line(line));
         cells.copied().collect::<CellSet>() - self.occupied()
     }

@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Cell, CellSet, Game, Shape};
+use super::{Cell, CellSet, Game, Shape, Side};
 
 /// Why renju forbids a move of X.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -116,7 +116,15 @@ impl Game {
         self.ruling(stones, cell).foul
     }
 
-    /// The same, with what the answer depends on.
+    /// The same for either side, under any rules.
+    #[inline(always)]
+    pub(crate) fn foul_of(&self, side: Side, stones: [&CellSet; 2], cell: Cell) -> Option<Foul> {
+        self.rules()
+            .can_foul(side)
+            .then(|| self.foul(stones, cell))?
+    }
+
+    /// As [`Game::foul`], with what the answer depends on.
     pub(crate) fn ruling(&self, [x, o]: [&CellSet; 2], cell: Cell) -> Ruling {
         let star = &self.0.stars[cell.index()];
         let mut ruling = Ruling {

@@ -78,6 +78,12 @@ impl Rules {
         self.exact | self.caro | self.renju
     }
 
+    /// Whether a position without a line is reached by every order of its stones in which the sides
+    /// take turns. Then every legal position is reached.
+    pub(crate) fn allows_any_order(self) -> bool {
+        !self.gravity && !self.has_flanks()
+    }
+
     /// Whether a run of more than k does not count for this side.
     #[inline(always)]
     pub(crate) fn is_exact_for(self, side: Side) -> bool {

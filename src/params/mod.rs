@@ -11,6 +11,7 @@ pub mod estimate;
 #[cfg(feature = "files")]
 pub mod jobs;
 pub mod play;
+pub mod stats;
 
 #[cfg(feature = "tools")]
 pub use tunable::Param;

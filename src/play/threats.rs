@@ -59,7 +59,7 @@ pub(super) fn forced_block(position: &Position) -> Option<Cell> {
 /// soon, those look like a defence.
 pub(super) fn keep_blocks(position: &Position, moves: &mut Vec<Cell>) {
     for gap in (1..=2).filter(|_| !position.game().rules().misere) {
-        let blocks = cells_short_by(position, !position.turn(), gap);
+        let blocks = position.cells_short_by(!position.turn(), gap);
         let is_block = |&cell: &Cell| blocks.has(cell) && position.foul_at(cell).is_none();
         if moves.iter().any(is_block) {
             return moves.retain(is_block);
@@ -135,15 +135,6 @@ fn threatening_moves(position: &Position) -> CellSet {
     match position.game().rules().gravity {
         // A stone also threatens by making the cell above it playable.
         true => moves,
-        false => cells_short_by(position, position.turn(), 2) & moves,
+        false => position.cells_short_by(position.turn(), 2) & moves,
     }
-}
-
-/// The cells of the lines whose sum is `gap` short of complete for `side`.
-fn cells_short_by(position: &Position, side: Side, gap: i8) -> CellSet {
-    let lines = position.lines_short_by(side, gap);
-    lines
-        .flat_map(|line| position.game().line(line))
-        .copied()
-        .collect()
 }

@@ -116,9 +116,8 @@ impl<'a> WeighedBoard<'a> {
 
     /// Whether the side to move would lose at once by this move.
     pub fn is_fatal(&self, cell: Cell) -> bool {
-        let rules = self.game.rules();
-        rules.misere && self.completes(cell)
-            || rules.can_foul(self.turn) && self.game.foul(self.stones.each_ref(), cell).is_some()
+        self.game.rules().misere && self.completes(cell)
+            || (self.game.foul_of(self.turn, self.stones.each_ref(), cell)).is_some()
     }
 
     /// A playable cell that would complete a line of `side`.

@@ -10,7 +10,7 @@ use super::SolveError;
 use super::survey::Survey;
 use crate::container::{Destination, FileError, Kind, Lock, Output};
 use crate::game::Game;
-use crate::sweep::{Budget, BudgetError, Usage, ply_sizes};
+use crate::sweep::{Budget, BudgetError, Sizes, Usage};
 use crate::table::book::{Book, Finding, Ply, least_image, position_with, successors};
 use crate::table::{Table, TableError};
 
@@ -64,7 +64,11 @@ impl BookPlan {
     /// Lists the positions. A game whose list plainly outgrows the budget's memory is refused at once.
     pub fn new(game: &Game, max_ply: usize, budget: &Budget) -> Result<BookPlan, BudgetError> {
         let max_ply = max_ply.min(game.shape().cell_count());
-        let sizes = ply_sizes(game).into_iter().take(max_ply + 1).enumerate();
+        let sizes = Sizes::of(game)
+            .plies
+            .into_iter()
+            .take(max_ply + 1)
+            .enumerate();
         let expected: f64 = sizes
             .map(|(stones, size)| size.positions * bytes_of_entry(stones) as f64)
             .sum();

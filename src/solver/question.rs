@@ -70,7 +70,6 @@ impl Question {
     }
 
     /// Stops the search after about this many nodes, so that its answer does not depend on the machine.
-    #[cfg(any(test, feature = "tools"))]
     pub(crate) fn node_limit(self, nodes: u64) -> Question {
         let node_limit = Some(nodes);
         Question { node_limit, ..self }.estimates(false)

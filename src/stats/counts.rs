@@ -42,6 +42,23 @@ impl<T> IndexMut<Outcome> for ByOutcome<T> {
 }
 
 impl<T> ByOutcome<T> {
+    pub(super) fn map<U>(&self, mut change: impl FnMut(&T) -> U) -> ByOutcome<U> {
+        ByOutcome {
+            x: change(&self.x),
+            o: change(&self.o),
+            draw: change(&self.draw),
+        }
+    }
+
+    pub(super) fn total_of(parts: impl Iterator<Item = ByOutcome<T>>) -> ByOutcome<T>
+    where
+        T: AddAssign + Default,
+    {
+        let mut total = ByOutcome::default();
+        parts.for_each(|part| total.add(part));
+        total
+    }
+
     pub(super) fn add(&mut self, other: ByOutcome<T>)
     where
         T: AddAssign,
@@ -60,19 +77,20 @@ pub struct PositionCounts {
     pub total: u64,
     /// Those in which the game is over.
     pub terminal: u64,
-    /// All of them, by the result of perfect play; `None` unless the whole game was counted.
+    /// All of them, by the result of perfect play; `None` unless every one is solved.
     pub by_result: Option<ByOutcome<u64>>,
     /// Those in which the game is over, by how it ended.
     pub terminal_by_result: ByOutcome<u64>,
 }
 
 impl PositionCounts {
-    pub(super) fn add(&mut self, other: PositionCounts) {
-        self.total += other.total;
-        self.terminal += other.terminal;
-        self.terminal_by_result.add(other.terminal_by_result);
-        if let Some(by_result) = other.by_result {
-            self.by_result.get_or_insert_default().add(by_result);
+    pub(super) fn total_of(plies: impl Iterator<Item = PositionCounts> + Clone) -> PositionCounts {
+        let by_result: Option<Vec<_>> = plies.clone().map(|ply| ply.by_result).collect();
+        PositionCounts {
+            total: plies.clone().map(|ply| ply.total).sum(),
+            terminal: plies.clone().map(|ply| ply.terminal).sum(),
+            by_result: by_result.map(|plies| ByOutcome::total_of(plies.into_iter())),
+            terminal_by_result: ByOutcome::total_of(plies.map(|ply| ply.terminal_by_result)),
         }
     }
 }

@@ -88,33 +88,30 @@ pub(super) const GROUP_BYTES: usize = size_of::<Box<[u8]>>() + 16;
 /// What leaves each position of one ply by each of its moves.
 pub(super) struct Flow<T> {
     ply: usize,
-    /// If set, only positions with this result let anything through.
-    only: Option<Outcome>,
     groups: Vec<Box<[T]>>,
     claimed: usize,
 }
 
 impl<T: Amount> Flow<T> {
-    pub fn new(sweep: &Sweep, only: Option<Outcome>) -> Flow<T> {
-        let empty = sweep.plies()[0][0].occupied;
-        let moves = sweep.graph().playable(empty).count();
+    pub fn new(sweep: &Sweep) -> Flow<T> {
+        let empty = sweep.plies[0][0].occupied;
+        let moves = sweep.graph.playable(empty).count();
         Flow {
             ply: 0,
-            only,
             groups: vec![[T::ONE.per_move(moves)].into()],
             claimed: 0,
         }
     }
 
-    /// Flows through a complete sweep, and returns what ends in each outcome.
+    /// Flows through a complete sweep, and returns what ends at each ply.
     pub fn drain(
         mut self,
         sweep: &Sweep,
         usage: &Usage,
-    ) -> Result<ByOutcome<T::Total>, BudgetError> {
-        let mut ends = ByOutcome::default();
-        while self.ply + 1 < sweep.plies().len() {
-            ends.add(self.advance(sweep, usage)?);
+    ) -> Result<Vec<ByOutcome<T::Total>>, BudgetError> {
+        let mut ends = vec![ByOutcome::default()];
+        while self.ply + 1 < sweep.plies.len() {
+            ends.push(self.advance(sweep, usage)?);
         }
         self.finish(usage);
         Ok(ends)
@@ -130,7 +127,7 @@ impl<T: Amount> Flow<T> {
         sweep: &Sweep,
         usage: &Usage,
     ) -> Result<ByOutcome<T::Total>, BudgetError> {
-        let groups = &sweep.plies()[self.ply + 1];
+        let groups = &sweep.plies[self.ply + 1];
         let bytes = |group: &Group| GROUP_BYTES + group.entries.len() * size_of::<T>();
         let claimed = groups.iter().map(bytes).sum();
         usage.reserve(claimed)?;
@@ -160,12 +157,11 @@ impl<T: Amount> Flow<T> {
                 group,
                 |amount, slot| match slot {
                     Some(slot) => amounts[slot] = amounts[slot].plus(amount),
-                    None if self.only.is_some_and(|only| only != by_foul) => {}
                     None => amount.add_to(&mut ends[by_foul]),
                 },
             );
         }
-        let graph = sweep.graph();
+        let graph = &sweep.graph;
         if amounts.contains(&T::OVERFLOW) {
             return Err(BudgetError::TooLong(graph.game().clone()));
         }
@@ -174,11 +170,8 @@ impl<T: Amount> Flow<T> {
             graph.playable(group.occupied).count(),
         );
         for (amount, entry) in amounts.iter_mut().zip(&group.entries) {
-            let outcome = entry.outcome(turn);
-            if self.only.is_some_and(|only| only != outcome) {
-                *amount = T::default();
-            } else if entry.has_line() || moves == 0 {
-                std::mem::take(amount).add_to(&mut ends[outcome]);
+            if entry.has_line() || moves == 0 {
+                std::mem::take(amount).add_to(&mut ends[entry.outcome(turn)]);
             } else {
                 *amount = amount.per_move(moves);
             }

@@ -2,15 +2,28 @@
 
 mod census;
 mod counts;
+mod csv;
+mod exact;
 mod flow;
+mod interval;
 mod json;
+mod results;
+mod sampling;
+mod subsets;
+
+use std::time::{Duration, Instant};
 
 pub use counts::{ByOutcome, GameCount, PositionCounts};
-use flow::{Amount, Flow, LAST_NARROW_PLY};
+use exact::{Depth, Work};
+pub use interval::Interval;
+use sampling::Sampler;
+pub use sampling::{Estimates, PlyEstimates};
 
 use crate::game::{Game, Position, Side};
+use crate::params::stats as params;
 use crate::solver::{Limit, MoveValue, Value};
-use crate::sweep::{Budget, BudgetError, Estimate, PlySize, Sweep, Usage, ply_sizes};
+use crate::sweep::sample::Fillings;
+use crate::sweep::{Budget, BudgetError, Estimate, Sizes};
 
 /// The statistics of the games that X starts. They serialize as `linesum stats --json` prints them,
 /// and `docs/statistics.md` defines each figure.
@@ -45,12 +58,18 @@ pub struct Stats {
     pub perfect_games: Option<GameCount>,
     /// The chance of each outcome when every move is drawn uniformly from the legal ones.
     pub random_play: Option<ByOutcome<f64>>,
+    /// The same by the ply at which the game ends, or nothing.
+    pub random_play_by_ply: Vec<ByOutcome<f64>>,
+    /// The mean number of plies in random play.
+    pub random_length: Option<f64>,
     /// Every first move, in reading order.
     pub openings: Vec<MoveValue>,
     /// The earliest position from which a forced win takes the most plies, if any is won.
     pub longest_win: Option<(Position, Value)>,
     /// The counts for each number of stones, from 0.
     pub by_ply: Vec<PlyStats>,
+    /// Where [`Stats::gather`] has had to sample, its estimates. All the other figures are exact.
+    pub estimates: Option<Estimates>,
 }
 
 /// The counts for one number of stones.
@@ -69,24 +88,33 @@ pub struct PlyStats {
 }
 
 impl Stats {
+    /// The time for which a sample is sized, where the budget has no limit.
+    pub const SAMPLING_TIME: Duration = Duration::from_secs(10);
+
     /// What [`Stats::count`] would take. It answers in a moment for any game, so compare it with
     /// your own bounds, or pass it to [`Budget::admit`].
     pub fn estimate(game: &Game, max_ply: Option<usize>) -> Estimate {
-        estimate(game, &ply_sizes(game), max_ply)
+        Work::new(&Sizes::of(game), max_ply, Depth::PerfectGames).estimate()
+    }
+
+    /// What [`Stats::gather`] would take within a budget, or `None` if it would sample.
+    pub fn estimate_within(
+        game: &Game,
+        max_ply: Option<usize>,
+        budget: &Budget,
+    ) -> Option<Estimate> {
+        affordable(&Sizes::of(game), max_ply, budget).map(|work| work.estimate())
     }
 
     /// The largest `max_ply` that is estimated to fit a budget's memory.
     pub fn deepest_ply(game: &Game, budget: &Budget) -> usize {
-        let sizes = ply_sizes(game);
-        let fits = |&ply: &usize| {
-            budget
-                .admit(game, estimate(game, &sizes, Some(ply)))
-                .is_ok()
-        };
-        (1..sizes.len()).take_while(fits).count()
+        let sizes = Sizes::of(game);
+        let estimate = |ply| Work::new(&sizes, Some(ply), Depth::PerfectGames).estimate();
+        let fits = |&ply: &usize| budget.admit(game, estimate(ply)).is_ok();
+        (1..sizes.plies.len()).take_while(fits).count()
     }
 
-    /// Counts a whole game, or its plies up to `max_ply`.
+    /// Counts a whole game exactly, or its plies up to `max_ply`.
     ///
     /// A game that is too large is refused before the work. Running out of time is no failure:
     /// see [`Stats::stopped`].
@@ -95,25 +123,141 @@ impl Stats {
         max_ply: Option<usize>,
         budget: &Budget,
     ) -> Result<Stats, BudgetError> {
-        budget.admit(game, Stats::estimate(game, max_ply))?;
-        let mut stats = Stats::nothing(game);
-        let last_ply = max_ply.unwrap_or(usize::MAX).min(game.shape().cell_count());
-        let finished = budget.run(|usage| match last_ply <= LAST_NARROW_PLY {
-            true => stats.fill::<u64>(last_ply, usage),
-            false => stats.fill::<u128>(last_ply, usage),
+        let sizes = Sizes::of(game);
+        let work = Work::new(&sizes, max_ply, Depth::PerfectGames);
+        budget.admit(game, work.estimate())?;
+        let (stats, outcome) = Stats::by(work, budget);
+        outcome.map(|()| stats)
+    }
+
+    /// As [`Stats::count`], but answers for any game. What the budget's memory or time does not allow is
+    /// sampled, into [`Stats::estimates`]. The seed fixes the sample, and the time limit its size.
+    ///
+    /// ```
+    /// use linesum::{Budget, Game, Stats};
+    /// use std::time::Duration;
+    ///
+    /// let budget = Budget::default().time_limit(Duration::from_millis(300));
+    /// let stats = Stats::gather(&Game::named("qubic")?, None, 1, &budget)?;
+    /// let positions = stats.estimates.unwrap().positions;
+    /// assert!(1e28 < positions.low && positions.high < 1e30);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn gather(
+        game: &Game,
+        max_ply: Option<usize>,
+        seed: u64,
+        budget: &Budget,
+    ) -> Result<Stats, BudgetError> {
+        let (sizes, start) = (Sizes::of(game), Instant::now());
+        if let Some(work) = affordable(&sizes, max_ply, budget) {
+            match Stats::by(work, budget) {
+                // The sizes are estimates, so the work may turn out not to fit.
+                (_, Err(BudgetError::OutOfMemory(_) | BudgetError::TooLong(_))) => {}
+                (stats, outcome) => return outcome.map(|()| stats),
+            }
+        }
+        let time = budget.time().map_or(Stats::SAMPLING_TIME, |limit| {
+            limit.saturating_sub(start.elapsed())
         });
-        match finished {
-            Err(BudgetError::Stopped(limit)) => stats.stopped = Some(limit),
-            finished => finished?,
-        }
-        for ply in &stats.by_ply {
-            stats.positions.add(ply.positions);
-            stats
-                .positions_up_to_symmetry
-                .add(ply.positions_up_to_symmetry);
-            stats.games.add(ply.games.clone());
-        }
+        let whole = Work::new(&sizes, max_ply, Depth::Counts);
+        let sampler = Sampler {
+            sizes: &sizes,
+            fillings: Fillings::of(game),
+            last_ply: whole.last_ply,
+            seed,
+            seconds: budget.time().unwrap_or(Stats::SAMPLING_TIME).as_secs_f64(),
+        };
+        Stats::sample(whole, &sampler, time, budget)
+    }
+
+    /// Counts as many plies as are quick to count, and samples the rest within this time.
+    fn sample(
+        whole: Work,
+        sampler: &Sampler,
+        time: Duration,
+        budget: &Budget,
+    ) -> Result<Stats, BudgetError> {
+        let (game, start) = (&whole.sizes.game, Instant::now());
+        let until = |part: f64| {
+            budget
+                .clone()
+                .time_limit(time.mul_f64(part).saturating_sub(start.elapsed()))
+        };
+        let mut stats = if whole
+            .of_subsets()
+            .is_some_and(|work| budget.affords(game, work))
+        {
+            Stats::by(whole, budget).0
+        } else {
+            let works = (0..=whole.last_ply).map(|last_ply| Work { last_ply, ..whole });
+            let is_quick = |work: &Work| {
+                let estimate = work.estimate();
+                estimate.cpu_seconds <= sampler.seconds * params::SHARE_OF_COUNTING
+                    && budget.admit(game, estimate).is_ok()
+            };
+            let work = works.take_while(is_quick).last().unwrap_or(Work {
+                last_ply: 0,
+                ..whole
+            });
+            Stats::by(work, &until(params::END_OF_COUNTING)).0
+        };
+        budget
+            .clone()
+            .time_limit(time.mul_f64(params::TIME_FOR_OPENINGS))
+            .run(|usage| {
+                results::add_openings(&mut stats, usage);
+                Ok::<_, BudgetError>(())
+            })?;
+        // Plies that it does not get to are sampled like the others.
+        _ = until(params::END_OF_SAMPLING).run(|usage| results::add_known_plies(&mut stats, usage));
+        stats.add_up();
+        let mut estimates = until(params::END_OF_SAMPLING)
+            .run(|usage| Ok::<_, BudgetError>(sampler.count(&stats, usage)))?;
+        until(1.0).run(|usage| {
+            sampler.play(&stats, &mut estimates, usage);
+            sampler.solve(&mut estimates.by_ply, usage);
+            stats.stopped = usage
+                .limits()
+                .reached()
+                .filter(|&limit| limit == Limit::Cancelled);
+            Ok::<_, BudgetError>(())
+        })?;
+        stats.estimates = Some(estimates);
         Ok(stats)
+    }
+
+    /// Whether the counts are those of the whole game, and not only of its first plies.
+    pub fn has_every_ply(&self) -> bool {
+        (self.by_ply.last()).is_some_and(|last| last.positions.total == last.positions.terminal)
+    }
+
+    /// What exact work finds, and why it failed, if it did so for any reason but a limit.
+    fn by(work: Work, budget: &Budget) -> (Stats, Result<(), BudgetError>) {
+        let mut stats = Stats::nothing(&work.sizes.game);
+        let mut outcome = budget.run(|usage| work.fill(&mut stats, usage));
+        if let Err(BudgetError::Stopped(limit)) = outcome {
+            (stats.stopped, outcome) = (Some(limit), Ok(()));
+        }
+        stats.add_up();
+        (stats, outcome)
+    }
+
+    /// Sets the totals from the plies.
+    fn add_up(&mut self) {
+        self.positions = PositionCounts::total_of(self.by_ply.iter().map(|ply| ply.positions));
+        self.positions_up_to_symmetry =
+            PositionCounts::total_of(self.by_ply.iter().map(|ply| ply.positions_up_to_symmetry));
+        self.games = ByOutcome::total_of(self.by_ply.iter().map(|ply| ply.games.clone()));
+    }
+
+    fn set_random_play(&mut self, by_ply: Vec<ByOutcome<f64>>) {
+        let lengths = (0..)
+            .zip(&by_ply)
+            .map(|(ply, end)| f64::from(ply) * (end.x + end.o + end.draw));
+        self.random_length = Some(lengths.sum());
+        self.random_play = Some(ByOutcome::total_of(by_ply.iter().copied()));
+        self.random_play_by_ply = by_ply;
     }
 
     fn nothing(game: &Game) -> Stats {
@@ -135,6 +279,8 @@ impl Stats {
             games: ByOutcome::default(),
             perfect_games: None,
             random_play: None,
+            random_play_by_ply: Vec::new(),
+            random_length: None,
             openings: Position::empty(game, Side::X)
                 .moves()
                 .map(unknown)
@@ -146,101 +292,44 @@ impl Stats {
                 positions_up_to_symmetry: one,
                 games: ByOutcome::default(),
             }],
+            estimates: None,
         }
-    }
-
-    /// Adds figures as they are proven, counting the games through a position in `Games`.
-    fn fill<Games: Amount<Total = GameCount>>(
-        &mut self,
-        last_ply: usize,
-        usage: &Usage,
-    ) -> Result<(), BudgetError> {
-        let mut sweep = Sweep::new(&self.game);
-        let mut games = Flow::<Games>::new(&sweep, None);
-        while self.by_ply.len() <= last_ply && !sweep.is_complete() {
-            let ply = self.by_ply.len();
-            sweep.extend(usage)?;
-            let [positions, positions_up_to_symmetry] =
-                census::count_ply(&sweep, ply, false, usage)?;
-            let games = games.advance(&sweep, usage)?;
-            self.by_ply.push(PlyStats {
-                ply,
-                positions,
-                positions_up_to_symmetry,
-                games,
-            });
-        }
-        games.finish(usage);
-        if !sweep.is_complete() {
-            return Ok(());
-        }
-        sweep.solve(usage)?;
-        self.add_results(&sweep, usage)?;
-        let perfect = Flow::<Games>::new(&sweep, self.value.result()).drain(&sweep, usage)?;
-        self.perfect_games = Some(perfect.total());
-        self.random_play = Some(match self.game.rules().gravity {
-            true => Flow::<f64>::new(&sweep, None).drain(&sweep, usage)?,
-            false => self.chances_from_games(),
-        });
-        self.complete = true;
-        Ok(())
-    }
-
-    fn add_results(&mut self, sweep: &Sweep, usage: &Usage) -> Result<(), BudgetError> {
-        let empty = Position::empty(&self.game, Side::X);
-        self.value = sweep.entry(&empty).value(Side::X);
-        for opening in &mut self.openings {
-            if let Ok(position) = empty.after(opening.cell) {
-                opening.value = sweep.entry(&position).one_ply_earlier().value(Side::X);
-            }
-        }
-        self.longest_win = census::longest_win(sweep);
-        // All plies or none, so that the totals never cover only some.
-        let counts = (0..self.by_ply.len()).map(|ply| census::count_ply(sweep, ply, true, usage));
-        let counts: Vec<_> = counts.collect::<Result<_, _>>()?;
-        for (ply, counts) in self.by_ply.iter_mut().zip(counts) {
-            [ply.positions, ply.positions_up_to_symmetry] = counts;
-        }
-        Ok(())
-    }
-
-    /// Without gravity every empty cell is a move, so all games of one length are equally likely.
-    fn chances_from_games(&self) -> ByOutcome<f64> {
-        let (mut chances, mut sequences) = (ByOutcome::default(), 1.0);
-        let empty_cells = (1..=self.game.shape().cell_count()).rev();
-        for (ply, moves) in self.by_ply[1..].iter().zip(empty_cells) {
-            sequences *= moves as f64;
-            let ByOutcome { x, o, draw } = &ply.games;
-            let [x, o, draw] = [x, o, draw].map(|games| games.to_f64() / sequences);
-            chances.add(ByOutcome { x, o, draw });
-        }
-        chances
     }
 }
 
-fn estimate(game: &Game, sizes: &[PlySize], max_ply: Option<usize>) -> Estimate {
-    let last_ply = max_ply.unwrap_or(usize::MAX).min(game.shape().cell_count());
-    let counted = &sizes[..sizes.len().min(last_ply + 1)];
-    // Positions and games; then results and perfect games; then random play.
-    let passes = match (counted.len() == sizes.len(), game.rules().gravity) {
-        (false, _) => 2.0,
-        (true, false) => 4.0,
-        (true, true) => 5.0,
-    };
-    let amount_bytes = if last_ply <= LAST_NARROW_PLY {
-        8.0
-    } else {
-        16.0
-    };
-    let flow_bytes =
-        |ply: &PlySize| ply.slots * amount_bytes + ply.groups * flow::GROUP_BYTES as f64;
-    let two_plies = counted
-        .windows(2)
-        .map(|pair| pair.iter().map(flow_bytes).sum());
-    let mut estimate = Estimate::of_passes(game, counted, passes);
-    estimate.memory += two_plies.fold(0.0, f64::max);
-    estimate
+#[cfg(feature = "files")]
+impl Stats {
+    /// A game's statistics, with the results that its saved table holds. They lack only the perfect
+    /// games. A book or a proof is refused.
+    pub fn of_table(
+        table: &crate::table::Table,
+        budget: &Budget,
+    ) -> Result<Stats, crate::table::TableError> {
+        let (graph, sizes) = (table.graph()?, Sizes::of(table.game()));
+        let work = Work::new(&sizes, None, Depth::Counts);
+        budget.admit(table.game(), work.estimate())?;
+        let mut stats = Stats::nothing(table.game());
+        budget.run(|usage| {
+            work.fill(&mut stats, usage)?;
+            let add = |census: &mut census::Census, group: &_| census.add(graph, group);
+            table
+                .fold(add, census::Census::plus, usage)
+                .map(|census| census.fill_in(graph, &mut stats))
+        })?;
+        stats.add_up();
+        Ok(stats)
+    }
 }
 
+/// The most exact work that a budget allows, if that includes each position's result.
+fn affordable<'a>(sizes: &'a Sizes, max_ply: Option<usize>, budget: &Budget) -> Option<Work<'a>> {
+    let works = [Depth::PerfectGames, Depth::Results].map(|depth| Work::new(sizes, max_ply, depth));
+    works
+        .into_iter()
+        .find(|work| budget.affords(&sizes.game, work.estimate()))
+}
+
+#[cfg(test)]
+mod sampling_tests;
 #[cfg(test)]
 mod tests;

@@ -103,6 +103,7 @@ fn every_figure_matches_its_definition() {
             (wanted.value, &wanted.openings),
             "{game}"
         );
+        assert!(stats.has_every_ply(), "{game}");
         assert_eq!(stats.perfect_games, wanted.perfect_games, "{game}");
         for outcome in [Outcome::Win(Side::X), Outcome::Win(Side::O), Outcome::Draw] {
             let error = stats.random_play.unwrap()[outcome] - wanted.random_play.unwrap()[outcome];
@@ -118,6 +119,65 @@ fn every_figure_matches_its_definition() {
             let (outcome, plies) = Minimax::default().solve(&position);
             assert_eq!(value, Value::exact(outcome, plies));
         }
+    }
+}
+
+#[test]
+fn sums_over_subsets_match_the_definitions_up_to_any_ply() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let games = std::iter::repeat_with(|| random_game(&mut rng, 9));
+    let chosen = [
+        game("3x3", 1, ""),
+        game("2x2x2", 2, "misere"),
+        game("4x4", 2, "torus"),
+    ];
+    for game in games
+        .filter(|game| game.rules().allows_any_order())
+        .take(20)
+        .chain(chosen)
+    {
+        let mut wanted = by_definition(&game).by_ply;
+        for ply in &mut wanted {
+            (
+                ply.positions.by_result,
+                ply.positions_up_to_symmetry.by_result,
+            ) = (None, None);
+        }
+        for last_ply in [
+            0,
+            1,
+            game.shape().cell_count() / 2,
+            game.shape().cell_count(),
+        ] {
+            let counted = Budget::default().run(|usage| subsets::count(&game, last_ply, usage));
+            assert_eq!(
+                counted.unwrap(),
+                wanted[..wanted.len().min(last_ply + 1)],
+                "{game}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_saved_table_gives_every_figure_but_the_perfect_games() {
+    for game in [
+        game("4x3", 3, ""),
+        game("4x3", 3, "gravity misere"),
+        game("11x1", 5, "renju"),
+    ] {
+        let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::default());
+        let table = crate::Table::build(&game, folder.path().join("table"), &budget).unwrap();
+        let wanted = Stats {
+            complete: false,
+            perfect_games: None,
+            ..count(&game, None)
+        };
+        let json = |stats: &Stats| serde_json::to_value(stats).unwrap();
+        assert_eq!(
+            json(&Stats::of_table(&table, &budget).unwrap()),
+            json(&wanted)
+        );
     }
 }
 

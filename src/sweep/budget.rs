@@ -102,6 +102,17 @@ impl Budget {
         system::grant(self.threads, STACK_BYTES, self.memory).1
     }
 
+    /// Whether work is estimated to fit in the memory, and to end well within any time limit.
+    pub(crate) fn affords(&self, game: &Game, estimate: Estimate) -> bool {
+        let seconds = estimate.cpu_seconds / self.granted_threads().min(system::cores()) as f64;
+        let is_in_time = (self.time_limit).is_none_or(|limit| 2.0 * seconds <= limit.as_secs_f64());
+        is_in_time && self.admit(game, estimate).is_ok()
+    }
+
+    pub(crate) fn time(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
     /// Refuses work that is estimated not to fit in this budget's memory, or in the machine's.
     pub fn admit(&self, game: &Game, estimate: Estimate) -> Result<(), BudgetError> {
         let limit = if estimate.memory > self.memory as f64 {

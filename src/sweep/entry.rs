@@ -53,12 +53,29 @@ impl Entry {
         }
     }
 
+    /// Whether it has the same result as another entry for the same side.
+    #[inline(always)]
+    pub fn has_result_of(self, other: Entry) -> bool {
+        self.cmp(&Entry::DRAW) == other.cmp(&Entry::DRAW)
+    }
+
     /// The moves left in a win or a loss.
     pub fn plies(self) -> Option<usize> {
-        match self.0 {
-            0 | 128 => None,
-            1..128 => Some(usize::from(self.0 - 1)),
-            _ => Some(usize::from(255 - self.0)),
+        self.plies_plus_one().checked_sub(1).map(usize::from)
+    }
+
+    /// One more than those, or 0 where there are none. It has no branch, so loops over it use vectors.
+    #[inline(always)]
+    pub fn plies_plus_one(self) -> u8 {
+        self.0.min(self.0.wrapping_neg()) % 128
+    }
+
+    /// The entry of an open position with this result, for counts that need no distance.
+    pub fn of_result(result: Outcome, turn: Side) -> Entry {
+        match result {
+            Outcome::Draw => Entry::DRAW,
+            Outcome::Win(winner) if winner == turn => Entry::LOST.one_ply_earlier(),
+            Outcome::Win(_) => Entry::WON.one_ply_earlier(),
         }
     }
 

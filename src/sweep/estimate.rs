@@ -1,10 +1,8 @@
-//! How large a game is, found in a moment and without enumerating it.
+//! What work on every position of a game will take, from its [`Sizes`].
 
 use std::fmt;
 
-use super::group::Group;
-use super::pattern::MAX_RANKED_STONES;
-use crate::game::{Game, Position, Side};
+use super::{PlySize, Sizes};
 
 /// What work on every position of a game is expected to take. The figures are approximate, and are
 /// floats because those of a large game outgrow any integer.
@@ -25,178 +23,101 @@ pub struct Estimate {
     pub(crate) plies: usize,
 }
 
-/// The expected size of one ply, reduced by symmetry.
-#[derive(Clone, Copy)]
-pub(crate) struct PlySize {
-    pub positions: f64,
-    pub groups: f64,
-    pub slots: f64,
-    bytes: f64,
-    /// The moves from each position.
-    moves: f64,
-}
-
-impl PlySize {
-    fn is_listed(&self) -> bool {
-        self.bytes > self.slots
-    }
-}
-
-/// Rough costs in one pass over a game: of a move from a ranked and from a listed slot, and of a
-/// move from a group, apart from and for each symmetry.
-const RANKED_MOVE_SECONDS: f64 = 3e-9;
+/// Rough costs: of a move from a ranked slot going backward and going forward, of one from a listed
+/// slot, and of one from a group, apart from and for each symmetry.
+const BACKWARD_MOVE_SECONDS: f64 = 1e-9;
+const FORWARD_MOVE_SECONDS: f64 = 3e-9;
 const LISTED_MOVE_SECONDS: f64 = 15e-9;
 const LINK_SECONDS: f64 = 400e-9;
 const MAP_SECONDS: f64 = 4e-9;
 /// The rough cost of compression, for each byte that comes out.
-const COMPRESSED_BYTE_SECONDS: f64 = 60e-9;
+const COMPRESSED_BYTE_SECONDS: f64 = 20e-9;
+/// While a ply is solved, about this part of it is in memory beside the whole of the next.
+const OVERLAP: f64 = 0.3;
 
 impl Estimate {
-    /// For keeping these plies in memory and passing over them this many times.
-    pub(crate) fn of_passes(game: &Game, plies: &[PlySize], passes: f64) -> Estimate {
-        let total = |figure: &dyn Fn(&PlySize) -> f64| plies.iter().map(figure).sum::<f64>();
-        let link_seconds = LINK_SECONDS + MAP_SECONDS * game.symmetries().len() as f64;
-        let pass_seconds = |ply: &PlySize| {
-            let move_seconds = if ply.is_listed() {
+    /// For one pass over the plies up to this one, apart from its memory.
+    fn of_pass(sizes: &Sizes, last_ply: usize, ranked_move_seconds: f64) -> Estimate {
+        let plies = &sizes.plies[..sizes.plies.len().min(last_ply.saturating_add(1))];
+        let link_seconds = LINK_SECONDS + MAP_SECONDS * sizes.game.symmetries().len() as f64;
+        let seconds = |ply: &PlySize| {
+            let move_seconds = if ply.is_listed {
                 LISTED_MOVE_SECONDS
             } else {
-                RANKED_MOVE_SECONDS
+                ranked_move_seconds
             };
             ply.moves * (ply.slots * move_seconds + ply.groups * link_seconds)
         };
         // The last ply is reached but not left.
-        let left = &plies[..plies.len().saturating_sub(1)];
-        let most_groups = plies.iter().map(|ply| ply.groups).fold(0.0, f64::max);
+        let left = &plies[..plies.len() - 1];
         Estimate {
-            positions: total(&|ply| ply.positions),
-            memory: total(&|ply| ply.bytes + ply.groups * Group::OVERHEAD_BYTES as f64)
-                + most_groups * super::retrograde::DISCOVERY_BYTES as f64,
-            cpu_seconds: passes * left.iter().map(pass_seconds).sum::<f64>(),
+            positions: plies.iter().map(|ply| ply.positions).sum(),
+            memory: 0.0,
+            cpu_seconds: left.iter().map(seconds).sum(),
             file_size: None,
-            nodes: passes * total(&|ply| ply.slots),
+            nodes: plies.iter().map(|ply| ply.slots).sum(),
             plies: left.len(),
         }
     }
 
-    /// For building a game's table: a pass forward, a pass backward, and compression.
-    pub(crate) fn of_table(game: &Game) -> Estimate {
-        let plies = ply_sizes(game);
-        let sweeps = Estimate::of_passes(game, &plies, 2.0);
+    /// For finding and keeping the plies up to this one.
+    pub(crate) fn of_forward(sizes: &Sizes, last_ply: usize) -> Estimate {
+        let estimate = Estimate::of_pass(sizes, last_ply, FORWARD_MOVE_SECONDS);
+        let plies = sizes.plies[..=estimate.plies].iter();
+        let most_groups = plies.clone().map(|ply| ply.groups).fold(0.0, f64::max);
+        let discovery = most_groups * super::forward::DISCOVERY_BYTES as f64;
+        let memory = plies.map(PlySize::bytes).sum::<f64>() + discovery;
+        Estimate { memory, ..estimate }
+    }
+
+    /// For the pass backward alone, and for counting perfect games on the way.
+    pub(crate) fn of_backward(sizes: &Sizes, counts_perfect_games: bool) -> Estimate {
+        let passes = if counts_perfect_games { 3.0 } else { 1.0 };
+        let mut estimate = Estimate::of_pass(sizes, usize::MAX, passes * BACKWARD_MOVE_SECONDS);
+        let (mut later, mut bits) = (0.0_f64, 0.0_f64);
+        for ply in sizes.plies.iter().rev() {
+            bits += ply.moves.max(1.0).log2();
+            let count_bytes = f64::from(counts_perfect_games) * ((bits / 8.0).floor() + 1.0);
+            let bytes = ply.bytes() + ply.slots * count_bytes;
+            estimate.memory = (estimate.memory).max(bytes.max(later) + OVERLAP * bytes.min(later));
+            later = bytes;
+        }
+        estimate
+    }
+
+    /// For solving every position, with the pass forward if the game needs one.
+    pub(crate) fn of_retrograde(sizes: &Sizes, counts_perfect_games: bool) -> Estimate {
+        let backward = Estimate::of_backward(sizes, counts_perfect_games);
+        match sizes.is_dense {
+            true => backward,
+            false => backward.beside(Estimate::of_forward(sizes, usize::MAX)),
+        }
+    }
+
+    /// For building a game's table, which stays in memory, compressed, until it is whole.
+    pub(crate) fn of_table(sizes: &Sizes) -> Estimate {
+        let sweeps = Estimate::of_retrograde(sizes, false);
         // Compression leaves about two bits of a ranked slot, and most of a byte of a listed one.
-        let stored = |ply: &PlySize| ply.slots * if ply.is_listed() { 0.8 } else { 0.24 };
-        let file_size = 500.0 + plies.iter().map(stored).sum::<f64>();
+        let stored = |ply: &PlySize| ply.slots * if ply.is_listed { 0.8 } else { 0.27 };
+        let file_size = 500.0 + sizes.plies.iter().map(stored).sum::<f64>();
         Estimate {
+            memory: sweeps.memory + file_size,
             cpu_seconds: sweeps.cpu_seconds + file_size * COMPRESSED_BYTE_SECONDS,
             file_size: Some(file_size),
-            nodes: sweeps.nodes * 1.5,
+            nodes: sweeps.nodes + sizes.plies.iter().map(|ply| ply.slots).sum::<f64>(),
             ..sweeps
         }
     }
-}
 
-/// The size of each ply that games reach: the ways to place the stones, which are counted, times
-/// the share of them that play reaches before a line ends it, which is sampled.
-pub(crate) fn ply_sizes(game: &Game) -> Vec<PlySize> {
-    let maps = game.symmetries().len() as f64;
-    let samples = sample_games(game);
-    let mut sizes = Vec::new();
-    let mut patterns = 1.0;
-    for (stones, (occupancies, now)) in occupancy_counts(game).into_iter().zip(&samples).enumerate()
-    {
-        let before = samples[stones.saturating_sub(1)];
-        if before.survival == 0.0 {
-            break;
-        }
-        if stones > 0 {
-            patterns *= stones as f64 / stones.div_ceil(2) as f64;
-        }
-        // A finished position has fewer move orders than others, since the line must come last.
-        let rarity = (stones.div_ceil(2) as f64 / game.k() as f64).max(1.0);
-        let share = (now.survival + (before.survival - now.survival) * rarity).min(1.0);
-        let positions = (occupancies * patterns * share)
-            .min(now.move_orders)
-            .max(1.0);
-        let groups = (occupancies.min(positions) / maps).max(1.0);
-        let (ranked, listed) = (groups * patterns, (positions / maps).max(1.0));
-        let listed_bytes = listed * Group::LISTED_SLOT_BYTES as f64;
-        let (slots, bytes) = match stones <= MAX_RANKED_STONES && ranked <= listed_bytes {
-            true => (ranked, ranked),
-            false => (listed, listed_bytes),
-        };
-        let moves = now.moves;
-        sizes.push(PlySize {
-            positions,
-            groups,
-            slots,
-            bytes,
-            moves,
-        });
-    }
-    sizes
-}
-
-/// For each number of stones, how many sets of cells they can occupy.
-fn occupancy_counts(game: &Game) -> Vec<f64> {
-    let cells = game.shape().cell_count();
-    // Without gravity each cell is a column of its own.
-    let columns = if game.rules().gravity {
-        game.shape().last_stride()
-    } else {
-        cells
-    };
-    let mut counts = vec![0.0; cells + 1];
-    counts[0] = 1.0;
-    for _ in 0..columns {
-        for stones in (0..=cells).rev() {
-            counts[stones] = counts[stones.saturating_sub(cells / columns)..=stones]
-                .iter()
-                .sum();
+    /// For this work together with other work on the same positions.
+    pub(crate) fn beside(self, other: Estimate) -> Estimate {
+        Estimate {
+            memory: self.memory + other.memory,
+            cpu_seconds: self.cpu_seconds + other.cpu_seconds,
+            nodes: self.nodes + other.nodes,
+            ..self
         }
     }
-    counts
-}
-
-/// Averages over random games, at one ply.
-#[derive(Clone, Copy, Default)]
-struct Sample {
-    /// The chance that random play has not completed a line.
-    survival: f64,
-    /// The move sequences of this length (Knuth's estimate).
-    move_orders: f64,
-    moves: f64,
-}
-
-/// Plays seeded games that avoid lines, weighting each by the chance of having done so.
-fn sample_games(game: &Game) -> Vec<Sample> {
-    let cells = game.shape().cell_count();
-    let games = (8192 / cells).min(512);
-    let mut rng = fastrand::Rng::with_seed(0);
-    let mut samples = vec![Sample::default(); cells + 1];
-    samples[0].move_orders = 1.0;
-    for _ in 0..games {
-        let mut position = Position::empty(game, Side::X);
-        let (mut survival, mut orders) = (1.0 / games as f64, 1.0 / games as f64);
-        for stones in 0..=cells {
-            let mut moves: Vec<_> = position.moves().collect();
-            let all = moves.len() as f64;
-            samples[stones].survival += survival;
-            samples[stones].moves = samples[stones].moves.max(all);
-            if let Some(next) = samples.get_mut(stones + 1) {
-                next.move_orders += orders * all;
-            }
-            let completing = position.completing_cells(position.turn());
-            moves.retain(|&cell| !completing.has(cell));
-            survival *= moves.len() as f64 / all;
-            orders *= moves.len() as f64;
-            if rng
-                .choice(moves)
-                .is_none_or(|cell| position.play(cell).is_err())
-            {
-                break;
-            }
-        }
-    }
-    samples
 }
 
 /// As in `about 9.7 million positions, which need about 2.1 MiB of memory and 3.0 seconds of

@@ -6,8 +6,8 @@
 //! This is exact under any rules, because the symmetries keep lines, flanks and gravity.
 
 use super::entry::{Entry, turn_at};
-use super::pattern::{MAX_STONES, Pattern, Shuffle};
-use crate::game::{Cell, CellSet, Game, Position, Shape, Side};
+use super::pattern::{MAX_STONES, Pattern, Shuffle, successor};
+use crate::game::{Bits, Cell, CellSet, Game, Position, Shape, Side};
 
 /// A symmetry, as each cell's image. A file holds its own, so that it does not depend on which
 /// symmetries a release happens to find.
@@ -151,12 +151,33 @@ impl GroupGraph {
         })
     }
 
+    /// The cells of every group of this many stones, in order, on a board of up to 32 cells without gravity.
+    pub(super) fn occupancies(&self, stones: usize) -> Vec<CellSet> {
+        let shuffle = |map: &Map| {
+            let places = Vec::from_iter(map.iter().map(|cell| cell.index() as u8));
+            Shuffle::new(&places, 0, self.game.shape().cell_count().pow(2))
+        };
+        let maps = Vec::from_iter(self.maps.iter().map(|map| shuffle(map)));
+        let next = |&set: &u64| (set != 0).then(|| successor(set));
+        std::iter::successors(Some((1 << stones) - 1), next)
+            .take_while(|set| set >> self.game.shape().cell_count() == 0)
+            .filter(|&set| maps.iter().all(|map| set <= map.apply(set)))
+            .map(|set| Bits([set]).resized())
+            .collect()
+    }
+
     /// The entry of a position in which the last move completed a line.
     pub(crate) fn ending(&self) -> Entry {
         match self.game.rules().misere {
             true => Entry::WON,
             false => Entry::LOST,
         }
+    }
+
+    /// How many classes under rotation and reflection each position stands for, in a group with this many
+    /// images. `None` if some symmetry keeps the group's cells, since its positions then differ in that.
+    pub fn class_count(&self, images: usize) -> Option<usize> {
+        (images == self.maps.len()).then(|| images / self.game.isometries().len())
     }
 
     /// How many sets of occupied cells a group stands for.
@@ -213,20 +234,20 @@ impl GroupGraph {
 }
 
 impl Link<'_> {
-    /// For a link to a child: takes the patterns of `occupied` to the child's.
-    pub fn to_child(&self, occupied: CellSet, uses: usize) -> Shuffle {
+    /// For a link to a child: where each bit of a pattern of `occupied` goes, and the new stone's bit.
+    pub fn places_in_child(&self, occupied: CellSet) -> (Vec<u8>, Pattern) {
         let child = Places::of(self.other);
         let place = |cell: Cell| child.of_cell(self.map[cell.index()]);
-        let (mut places, mut stones) = ([0; MAX_STONES], 0);
-        for cell in occupied.cells() {
-            places[stones] = place(cell);
-            stones += 1;
-        }
-        Shuffle::new(
-            &places[..stones],
-            new_stone(stones) << place(self.cell),
-            uses,
-        )
+        let mut places = Vec::with_capacity(MAX_STONES);
+        places.extend(occupied.cells().map(place));
+        let added = new_stone(places.len()) << place(self.cell);
+        (places, added)
+    }
+
+    /// For a link to a child: takes the patterns of `occupied` to the child's.
+    pub fn to_child(&self, occupied: CellSet, uses: usize) -> Shuffle {
+        let (places, added) = self.places_in_child(occupied);
+        Shuffle::new(&places, added, uses)
     }
 
     /// For a link to a parent: takes the parent's patterns to those of `occupied`.

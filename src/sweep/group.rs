@@ -5,6 +5,7 @@ use super::pattern::{self, Pattern, Ranking};
 use crate::game::CellSet;
 
 /// Positions that differ only in whose stones are where. Each has a slot, in order of pattern.
+#[derive(Clone)]
 pub(crate) struct Group {
     pub occupied: CellSet,
     pub(crate) patterns: Patterns,
@@ -12,6 +13,7 @@ pub(crate) struct Group {
 }
 
 /// Which pattern each slot stands for.
+#[derive(Clone)]
 pub(crate) enum Patterns {
     /// Every pattern in turn, reached or not, after the first `skipped`. Only a part of a group,
     /// as a block of a file holds it, skips any.
@@ -29,12 +31,65 @@ impl Group {
     /// The bytes of a group apart from its slots, with the allocator's share.
     pub(crate) const OVERHEAD_BYTES: usize = size_of::<Group>() + 32;
 
+    pub(super) fn ranked(
+        occupied: CellSet,
+        ranking: &'static Ranking,
+        entries: Vec<Entry>,
+    ) -> Group {
+        Group {
+            occupied,
+            patterns: Patterns::Ranked {
+                ranking,
+                skipped: 0,
+            },
+            entries: entries.into(),
+        }
+    }
+
+    pub(super) fn listed(occupied: CellSet, patterns: &[Pattern], entries: Vec<Entry>) -> Group {
+        Group {
+            occupied,
+            patterns: Patterns::Listed(patterns.into()),
+            entries: entries.into(),
+        }
+    }
+
+    /// The same slots, with other entries.
+    pub(crate) fn with_entries(&self, entries: impl Iterator<Item = Entry>) -> Group {
+        Group {
+            occupied: self.occupied,
+            patterns: self.patterns.clone(),
+            entries: entries.collect(),
+        }
+    }
+
+    /// The group with these cells among those of a ply, and its place there.
+    pub(crate) fn find(groups: &[Group], occupied: CellSet) -> Option<(usize, &Group)> {
+        let index = (groups.binary_search_by(|group| group.occupied.cmp(&occupied))).ok()?;
+        Some((index, &groups[index]))
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         let slot_bytes = match self.patterns {
             Patterns::Ranked { .. } => 1,
             Patterns::Listed(_) => Group::LISTED_SLOT_BYTES,
         };
         Group::OVERHEAD_BYTES + slot_bytes * self.entries.len()
+    }
+
+    /// Whether it is more than a part of a group.
+    pub(crate) fn is_whole(&self) -> bool {
+        match self.patterns {
+            Patterns::Ranked { ranking, skipped } => {
+                (skipped, self.entries.len()) == (0, ranking.count())
+            }
+            Patterns::Listed(_) => true,
+        }
+    }
+
+    /// Frees the slots, and returns the bytes that the group had.
+    pub(super) fn clear(&mut self) -> usize {
+        std::mem::replace(self, Group::listed(self.occupied, &[], Vec::new())).bytes()
     }
 
     /// The slot of a balanced pattern. It may lie past the end of a part of a group.
@@ -80,9 +135,13 @@ impl Group {
     }
 
     pub fn reached_count(&self) -> usize {
-        self.entries
-            .iter()
-            .filter(|entry| entry.is_reached())
-            .count()
+        self.count(Entry::is_reached)
+    }
+
+    /// How many entries pass a test. Counting in bytes lets the compiler use whole vectors.
+    #[inline(always)]
+    pub fn count(&self, test: impl Fn(Entry) -> bool) -> usize {
+        let count = |run: &[Entry]| run.iter().map(|&entry| u8::from(test(entry))).sum::<u8>();
+        (self.entries.chunks(224).map(count).map(usize::from)).sum()
     }
 }

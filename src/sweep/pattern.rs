@@ -1,5 +1,6 @@
 //! Which stones are X's, given which cells are occupied.
 
+use std::ops::{BitOr, Range};
 use std::sync::OnceLock;
 
 /// A bit for each occupied cell in reading order, set where the stone is X's. X started, so half
@@ -24,14 +25,21 @@ pub(crate) fn successor(pattern: Pattern) -> Pattern {
     carried | ((pattern ^ carried) >> 2).wrapping_shr(pattern.trailing_zeros())
 }
 
+/// A number for each half of a pattern. Any `u16` is in bounds, so a look-up needs no check.
+type ByHalf = Box<[u32; 1 << u16::BITS]>;
+
 /// Numbers the patterns of some count of stones from 0, in rising order, by two small tables.
 pub(crate) struct Ranking {
     stones: usize,
     low_bits: usize,
     /// For each high half, how many patterns have a smaller one.
-    by_high: Vec<u32>,
+    by_high: ByHalf,
     /// For each low half, how many smaller ones have as many bits set.
-    by_low: Vec<u32>,
+    by_low: ByHalf,
+    /// The low halves, by how many bits they have set and then in rising order.
+    lows: Vec<u16>,
+    /// Each high half in turn, and the `lows` that balance it.
+    rows: Vec<(u16, Range<usize>)>,
     count: usize,
 }
 
@@ -44,25 +52,34 @@ impl Ranking {
     }
 
     fn new(stones: usize) -> Ranking {
-        let low_bits = stones / 2;
-        let mut lows_by_ones = [0; MAX_RANKED_STONES + 1];
-        let mut by_low = Vec::new();
-        for low in 0..1_u32 << low_bits {
-            let smaller = &mut lows_by_ones[low.count_ones() as usize];
-            by_low.push(*smaller);
-            *smaller += 1;
+        // A slightly larger low half makes fewer and longer rows.
+        let low_bits = (stones / 2 + 1).min(stones).min(u16::BITS as usize);
+        let halves = |bits: usize| (0..1_u32 << bits).map(|half| half as u16);
+        let zeros = || ByHalf::try_from(vec![0; 1 << u16::BITS]).expect("the length is right");
+        let (mut by_high, mut by_low) = (zeros(), zeros());
+        let mut lows = Vec::from_iter(halves(low_bits));
+        lows.sort_by_key(|low| low.count_ones());
+        let starts: Vec<_> = (0..=stones as u32 + 1)
+            .map(|ones| lows.partition_point(|low| low.count_ones() < ones))
+            .collect();
+        for (index, &low) in lows.iter().enumerate() {
+            by_low[usize::from(low)] = (index - starts[low.count_ones() as usize]) as u32;
         }
-        let (mut by_high, mut count) = (Vec::new(), 0);
-        for high in 0..1_u32 << (stones - low_bits) {
-            by_high.push(count);
-            count += lows_by_ones[stones.div_ceil(2) - high.count_ones() as usize];
+        let (mut rows, mut count) = (Vec::new(), 0);
+        for high in halves(stones - low_bits) {
+            let ones = stones.div_ceil(2) - high.count_ones() as usize;
+            by_high[usize::from(high)] = count as u32;
+            count += starts[ones + 1] - starts[ones];
+            rows.push((high, starts[ones]..starts[ones + 1]));
         }
         Ranking {
             stones,
             low_bits,
             by_high,
             by_low,
-            count: count as usize,
+            lows,
+            rows,
+            count,
         }
     }
 
@@ -73,20 +90,60 @@ impl Ranking {
 
     #[inline(always)]
     pub fn rank(&self, pattern: Pattern) -> usize {
-        let pattern = pattern as usize;
-        let low = pattern & (self.by_low.len() - 1);
-        (self.by_high[pattern >> self.low_bits] + self.by_low[low]) as usize
+        let low = pattern & ((1 << self.low_bits) - 1);
+        self.rank_of_halves((pattern >> self.low_bits) as u16, low as u16) as usize
+    }
+
+    #[inline(always)]
+    fn rank_of_halves(&self, high: u16, low: u16) -> u32 {
+        self.by_high[usize::from(high)] + self.by_low[usize::from(low)]
     }
 
     /// The pattern of this rank.
     pub fn pattern(&self, rank: usize) -> Pattern {
-        let high = self
-            .by_high
-            .partition_point(|&before| before as usize <= rank)
-            - 1;
-        let low_ones = self.stones.div_ceil(2) - high.count_ones() as usize;
-        let first = (high as Pattern) << self.low_bits | ((1 << low_ones) - 1);
-        (self.by_high[high] as usize..rank).fold(first, |pattern, _| successor(pattern))
+        let by_high = &self.by_high[..1 << (self.stones - self.low_bits)];
+        let high = by_high.partition_point(|&before| before as usize <= rank) - 1;
+        let low = self.lows[self.rows[high].1.start + rank - by_high[high] as usize];
+        (high as Pattern) << self.low_bits | Pattern::from(low)
+    }
+
+    /// All the patterns in order, as rows that share their high bits.
+    #[inline(always)]
+    pub fn rows(&self) -> impl Iterator<Item = (u32, &[u16])> {
+        (self.rows.iter())
+            .map(|(high, lows)| (u32::from(*high) << self.low_bits, &self.lows[lows.clone()]))
+    }
+
+    /// Appends the rank in `next` of each pattern's image, where bit `i` goes to `places[i]` and the
+    /// bits of `added` are set. A sweep spends most of its time here.
+    pub fn rank_images(&self, places: &[u8], added: Pattern, next: &Ranking, ranks: &mut Vec<u32>) {
+        // An image has its high half in the top 16 bits, so that splitting it costs nothing.
+        let spread = |image: Pattern| {
+            ((image >> next.low_bits) << u16::BITS | image & ((1 << next.low_bits) - 1)) as u32
+        };
+        let images = |places: &[u8], base: u32| {
+            let mut images = vec![base; 1 << places.len()];
+            add_images(&mut images, places.iter().map(|&place| spread(1 << place)));
+            images
+        };
+        let (low_places, high_places) = places.split_at(self.low_bits);
+        let (of_low, of_high) = (images(low_places, 0), images(high_places, spread(added)));
+        let lows = Vec::from_iter(self.lows.iter().map(|&low| of_low[usize::from(low)]));
+        for ((_, row), high) in self.rows.iter().zip(of_high) {
+            let images = lows[row.clone()].iter().map(|low| high | low);
+            ranks.extend(images.map(|i| next.rank_of_halves((i >> u16::BITS) as u16, i as u16)));
+        }
+    }
+}
+
+/// Fills in the image of every number below `images.len()`, given that of 0 and of each bit.
+#[inline(always)]
+fn add_images<T: Copy + BitOr<Output = T>>(images: &mut [T], of_bits: impl Iterator<Item = T>) {
+    for (bit, image) in of_bits.enumerate() {
+        let (without, with) = images.split_at_mut(1 << bit);
+        for (with, without) in with.iter_mut().zip(without) {
+            *with = *without | image;
+        }
     }
 }
 
@@ -109,12 +166,7 @@ impl Shuffle {
         let mut images = vec![0; pieces << piece_bits];
         let tables = images.chunks_exact_mut(1 << piece_bits);
         for (table, places) in tables.zip(places.chunks(piece_bits)) {
-            for (bit, &place) in places.iter().enumerate() {
-                let (without, with) = table.split_at_mut(1 << bit);
-                for (with, without) in with.iter_mut().zip(without) {
-                    *with = *without | 1 << place;
-                }
-            }
+            add_images(table, places.iter().map(|&place| 1 << place));
         }
         Shuffle {
             piece_bits,
@@ -159,6 +211,7 @@ mod tests {
             }
         }
         let widest = Ranking::of(MAX_RANKED_STONES).unwrap();
+        assert_eq!(widest.pattern(601_080_390 - 1), 0xffff_0000);
         assert_eq!(widest.rank(0xffff_0000), 601_080_390 - 1);
     }
 

@@ -1,350 +1,228 @@
-//! Every position of a game: found ply by ply going forward, then solved going backward.
+//! The pass backward, which gives each position the value of its best move. It holds one ply at a
+//! time, and what is still needed of the one after.
 
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-
-use super::budget::{BudgetError, Usage};
-use super::entry::{Entry, turn_at};
-use super::graph::GroupGraph;
+use super::entry::Entry;
+use super::graph::{GroupGraph, Link};
 use super::group::{Group, Patterns};
-use super::pattern::{MAX_STONES, Pattern, Ranking, Shuffle};
+use super::pattern::Ranking;
+use super::perfect::PerfectGames;
 use super::rules::{LineMasks, RenjuMove};
-use crate::game::{CellSet, Game, Position, Side};
+use super::{BudgetError, Sizes, Sweep, Usage, try_map};
+use crate::game::{CellSet, Game};
 
-/// The memory that finding a group takes for a while: a hash set's slack, and a sorted copy.
-pub(crate) const DISCOVERY_BYTES: usize = 3 * size_of::<CellSet>();
+/// A ply is solved in this many batches. After each, the groups that it has finished with are freed.
+const BATCHES: usize = 64;
+/// Where a forbidden move leads, or a move from a position that is not open. It counts as [`Entry::WON`].
+const NO_SLOT: u32 = u32::MAX;
 
-/// How many moves between groups are followed before their duplicates are dropped.
-const DISCOVERY_BATCH: usize = 1 << 15;
-
-/// The positions that games started by X reach, reduced by symmetry.
-pub(crate) struct Sweep {
-    graph: GroupGraph,
-    /// The groups of each ply so far, in order of their cells.
-    plies: Vec<Vec<Group>>,
+pub(crate) struct Retrograde {
+    pub graph: GroupGraph,
+    /// The plies that are still to be solved, if a pass forward has found them. If not, every legal
+    /// position is reached, and each group is made when it is needed.
+    found: Option<Vec<Vec<Group>>>,
+    /// The stones of the ply that was solved last.
+    pub stones: usize,
+    /// That ply.
+    pub groups: Vec<Group>,
+    /// For each of its groups, if they are being counted.
+    perfect: Option<Vec<PerfectGames>>,
 }
 
-/// The moves from the positions of one group to those of a group of the next ply.
-pub(crate) struct Arrival<'a> {
-    /// The parent's place among the groups of its ply.
-    pub index: usize,
-    parent: &'a Group,
-    shuffle: Shuffle,
-    renju: Option<Box<RenjuMove>>,
+/// One move from every position of a group.
+pub(super) struct Move {
+    /// The place of the group that it leads to.
+    pub child: usize,
+    /// For each position, the slot that it leads to, and the entry there.
+    pub slots: Vec<u32>,
+    pub entries: Vec<Entry>,
 }
 
-impl Arrival<'_> {
-    /// The patterns that the moves lead to, with repeats.
-    fn patterns(&self) -> impl Iterator<Item = Pattern> {
-        let open = self.parent.slots().filter(|(_, entry)| entry.is_open());
-        let patterns = open.map(|(pattern, _)| self.shuffle.apply(pattern));
-        patterns.filter(|&pattern| !self.is_forbidden(pattern))
-    }
-
-    #[inline(always)]
-    fn is_forbidden(&self, arrived: Pattern) -> bool {
-        (self.renju.as_ref()).is_some_and(|renju| renju.is_forbidden(arrived))
-    }
-
-    /// Calls `carry` with what each slot of the parent holds, unless that is nothing, and the slot
-    /// of `child` that its move leads to: none, if the move is forbidden.
-    #[inline(always)]
-    pub fn follow<T: Copy + Default + PartialEq>(
-        &self,
-        held: &[T],
-        child: &Group,
-        mut carry: impl FnMut(T, Option<usize>),
-    ) {
-        for ((pattern, _), &amount) in self.parent.slots().zip(held) {
-            if amount != T::default() {
-                let arrived = self.shuffle.apply(pattern);
-                if self.is_forbidden(arrived) {
-                    carry(amount, None);
-                } else if let slot @ Some(_) = child.slot(arrived) {
-                    carry(amount, slot);
-                }
-            }
-        }
-    }
-}
-
-impl Sweep {
-    /// Starts with the empty board.
-    pub fn new(game: &Game) -> Sweep {
-        let empty = Group {
-            occupied: CellSet::EMPTY,
-            patterns: Patterns::Listed([0].into()),
-            entries: [Entry::DRAW].into(),
-        };
-        Sweep {
-            graph: GroupGraph::new(game),
-            plies: vec![vec![empty]],
-        }
-    }
-
-    /// Every position of a game, with its value.
-    pub(crate) fn solved(game: &Game, usage: &Usage) -> Result<Sweep, BudgetError> {
-        let mut sweep = Sweep::new(game);
-        while !sweep.is_complete() {
-            sweep.extend(usage)?;
-        }
-        sweep.solve(usage)?;
-        Ok(sweep)
-    }
-
-    #[cfg(test)]
-    pub fn plies_mut(&mut self) -> &mut [Vec<Group>] {
-        &mut self.plies
-    }
-
-    pub fn graph(&self) -> &GroupGraph {
-        &self.graph
-    }
-
-    pub fn plies(&self) -> &[Vec<Group>] {
-        &self.plies
-    }
-
-    pub fn entry(&self, position: &Position) -> Entry {
-        let find = |(occupied, pattern)| {
-            let (_, group) = find(self.plies.get(position.stone_count())?, occupied)?;
-            Some(group.entry(pattern))
-        };
-        self.graph
-            .locate(position)
-            .and_then(find)
-            .unwrap_or(Entry::ABSENT)
-    }
-
-    /// Whether every game has ended by the last ply found.
-    pub fn is_complete(&self) -> bool {
-        let is_full = self.plies.len() > self.graph.game().shape().cell_count();
-        is_full || !self.last_ply().iter().any(goes_on)
-    }
-
-    fn last_ply(&self) -> &[Group] {
-        &self.plies[self.plies.len() - 1]
-    }
-
-    /// Finds the positions of the next ply, and which of them have a line.
-    pub fn extend(&mut self, usage: &Usage) -> Result<(), BudgetError> {
-        if self.plies.len() > MAX_STONES {
-            return Err(BudgetError::TooLong(self.graph.game().clone()));
-        }
-        let occupancies = self.next_occupancies(usage)?;
-        let reach = |&occupied: &CellSet| {
-            let group = self.reach(occupied);
-            usage.reserve(group.bytes())?;
-            usage.advance(group.entries.len()).map(|()| group)
-        };
-        let groups = try_map(&occupancies, reach)?;
-        usage.release(occupancies.len() * DISCOVERY_BYTES);
-        self.plies.push(groups);
-        Ok(())
-    }
-
-    fn next_occupancies(&self, usage: &Usage) -> Result<Vec<CellSet>, BudgetError> {
-        let mut found = FxHashSet::default();
-        let cells = self.graph.game().shape().cell_count();
-        for parents in self.last_ply().chunks(DISCOVERY_BATCH / cells) {
-            let links = (parents.par_iter().filter(|parent| goes_on(parent)))
-                .flat_map_iter(|parent| self.graph.children(parent.occupied));
-            let fresh = links
-                .map(|link| link.other)
-                .filter(|cells| !found.contains(cells));
-            let before = found.len();
-            for cells in fresh.collect_vec_list().into_iter().flatten() {
-                found.insert(cells);
-            }
-            usage.reserve((found.len() - before) * DISCOVERY_BYTES)?;
-            usage.advance(0)?;
-        }
-        let mut occupancies: Vec<_> = found.into_iter().collect();
-        occupancies.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Ok(occupancies)
-    }
-
-    /// The moves that lead to the group with these cells from the ply before it.
-    pub fn arrivals(&self, occupied: CellSet) -> impl Iterator<Item = Arrival<'_>> {
-        let parents = &self.plies[occupied.len() - 1];
-        self.graph.parents(occupied).filter_map(move |link| {
-            let (index, parent) = find(parents, link.other)?;
-            let shuffle = link.to_self(occupied, parent.entries.len());
-            Some(Arrival {
-                index,
-                parent,
-                shuffle,
-                renju: RenjuMove::of(self.graph.game(), occupied, link.cell),
-            })
+impl Retrograde {
+    /// Starts after the last ply. Unless the game is [dense](Sizes::is_dense), it first finds them all.
+    pub fn new(sizes: &Sizes, usage: &Usage) -> Result<Retrograde, BudgetError> {
+        Ok(match sizes.is_dense {
+            true => Retrograde::dense(&sizes.game),
+            false => Retrograde::after(Sweep::complete(&sizes.game, usage)?),
         })
     }
 
-    /// The group with these cells, in whichever form is smaller.
-    fn reach(&self, occupied: CellSet) -> Group {
-        let (game, stones) = (self.graph.game(), occupied.len());
-        let (masks, has_flanks) = (LineMasks::within(game, occupied), game.rules().has_flanks());
-        let lines = &masks.cells;
-        // Without gravity or flanks every legal position is reached: its stones can be played in any order
-        // that ends on a cell common to its lines. So where lines are too few to rule out most
-        // patterns, it is exact, and quicker, to judge them all than to follow the moves.
-        let judges_all =
-            !game.rules().gravity && !has_flanks && lines.len() >> game.k().min(32) == 0;
-        let mut group = match Ranking::of(stones).filter(|_| judges_all) {
-            Some(ranking) => ranked(occupied, ranking, vec![Entry::DRAW; ranking.count()]),
-            None => self.follow_moves_to(occupied),
+    pub fn dense(game: &Game) -> Retrograde {
+        Retrograde {
+            graph: GroupGraph::new(game),
+            found: None,
+            stones: game.shape().cell_count() + 1,
+            groups: Vec::new(),
+            perfect: None,
+        }
+    }
+
+    /// Starts after the last ply of a complete sweep.
+    pub fn after(mut sweep: Sweep) -> Retrograde {
+        Retrograde {
+            stones: sweep.plies.len(),
+            found: Some(std::mem::take(&mut sweep.plies)),
+            graph: sweep.graph,
+            groups: Vec::new(),
+            perfect: None,
+        }
+    }
+
+    /// Also counts the games in which no move changes the result.
+    pub fn count_perfect_games(&mut self) {
+        self.perfect = Some(Vec::new());
+    }
+
+    /// Those games, once the empty board is solved.
+    pub fn perfect_games(&self) -> Option<u128> {
+        let counts = self.perfect.as_ref().filter(|_| self.stones == 0)?;
+        Some(counts[0].from(0))
+    }
+
+    /// Goes on from a ply that was solved earlier, and says whether it has the groups that it should.
+    /// Their memory must be reserved.
+    pub fn resume(&mut self, stones: usize, groups: Vec<Group>, usage: &Usage) -> bool {
+        let expected = match &mut self.found {
+            None => self.graph.occupancies(stones),
+            Some(found) => {
+                let dropped = found.split_off(stones);
+                usage.release(dropped.iter().flatten().map(Group::bytes).sum());
+                dropped[0].iter().map(|group| group.occupied).collect()
+            }
         };
-        if !lines.is_empty() {
-            let flip = if turn_at(stones) == Side::O {
-                0
-            } else {
-                Pattern::MAX
+        (self.stones, self.groups) = (stones, groups);
+        self.groups.iter().map(|group| group.occupied).eq(expected)
+    }
+
+    /// Solves the ply before the last one solved. Returns false if there is none.
+    pub fn step(&mut self, usage: &Usage) -> Result<bool, BudgetError> {
+        let Some(stones) = self.stones.checked_sub(1) else {
+            return Ok(false);
+        };
+        let mut found = self.found.as_mut().and_then(Vec::pop);
+        let occupancies = match &found {
+            Some(groups) => groups.iter().map(|group| group.occupied).collect(),
+            None => self.graph.occupancies(stones),
+        };
+        let (mut groups, mut perfect) = (Vec::with_capacity(occupancies.len()), Vec::new());
+        let mut freed = 0;
+        for batch in occupancies.chunks(occupancies.len().div_ceil(BATCHES).max(BATCHES)) {
+            let solve = |&occupied: &CellSet| {
+                let earlier = found
+                    .as_ref()
+                    .and_then(|found| Group::find(found, occupied));
+                let mut group =
+                    earlier.map_or_else(|| self.judged(occupied), |(_, group)| group.clone());
+                let counts = self.back_up(&mut group)?;
+                usage.reserve(group.bytes() + counts.as_ref().map_or(0, PerfectGames::bytes))?;
+                usage.advance(group.entries.len()).map(|()| (group, counts))
             };
-            let ending = self.graph.ending();
-            let judged = group
-                .slots()
-                .map(|(pattern, entry)| match entry.is_reached() {
-                    true if !has_flanks => judge(pattern ^ flip, lines, ending),
-                    true if masks.has_line(!turn_at(stones), pattern) => ending,
-                    _ => entry,
-                });
-            group.entries = judged.collect();
-        }
-        match group.patterns {
-            Patterns::Ranked { ranking, .. }
-                if !is_worth_ranking(ranking, group.reached_count()) =>
-            {
-                let (patterns, entries): (Vec<_>, Vec<_>) = group.reached().unzip();
-                listed(occupied, &patterns, entries)
-            }
-            _ => group,
-        }
-    }
-
-    /// The positions on these cells that a move from the ply before leads to.
-    fn follow_moves_to(&self, occupied: CellSet) -> Group {
-        let arrivals: Vec<_> = self.arrivals(occupied).collect();
-        let most = arrivals
-            .iter()
-            .map(|arrival| arrival.parent.entries.len())
-            .sum();
-        if let Some(ranking) = Ranking::of(occupied.len()).filter(|r| is_worth_ranking(r, most)) {
-            let mut entries = vec![Entry::ABSENT; ranking.count()];
-            for arrival in &arrivals {
-                for pattern in arrival.patterns() {
-                    entries[ranking.rank(pattern)] = Entry::DRAW;
+            for (group, counts) in try_map(batch, solve)? {
+                if let Some(found) = &mut found {
+                    usage.release(found[groups.len()].clear());
                 }
+                groups.push(group);
+                perfect.extend(counts);
             }
-            return ranked(occupied, ranking, entries);
+            // Taking a stone away makes a set of cells less, and so its least image too. So a group's
+            // parents all come before it in the order of cells.
+            let last = batch[batch.len() - 1];
+            let needless = self.groups.partition_point(|child| child.occupied <= last);
+            self.free(freed..needless, usage);
+            freed = needless;
         }
-        let mut patterns: Vec<_> = arrivals.iter().flat_map(Arrival::patterns).collect();
-        patterns.sort_unstable();
-        patterns.dedup();
-        listed(occupied, &patterns, vec![Entry::DRAW; patterns.len()])
+        self.free(freed..self.groups.len(), usage);
+        (self.stones, self.groups) = (stones, groups);
+        self.perfect = self.perfect.take().map(|_| perfect);
+        Ok(true)
     }
 
-    /// Gives every position its value. The sweep must be complete.
-    pub fn solve(&mut self, usage: &Usage) -> Result<(), BudgetError> {
-        for ply in (1..self.plies.len()).rev() {
-            let (earlier, later) = self.plies.split_at_mut(ply);
-            earlier[ply - 1].par_iter_mut().try_for_each(|group| {
-                back_up(&self.graph, group, &later[0]);
-                usage.advance(group.entries.len())
-            })?;
+    fn free(&mut self, groups: std::ops::Range<usize>, usage: &Usage) {
+        for index in groups {
+            let counts = self
+                .perfect
+                .as_mut()
+                .map(|all| std::mem::take(&mut all[index]));
+            usage.release(self.groups[index].clear() + counts.map_or(0, |counts| counts.bytes()));
         }
-        Ok(())
     }
-}
 
-/// Maps `items` in parallel, in order, without the copy that collecting results would make.
-pub(crate) fn try_map<T: Sync, U: Send>(
-    items: &[T],
-    job: impl Fn(&T) -> Result<U, BudgetError> + Sync,
-) -> Result<Vec<U>, BudgetError> {
-    let mut results = Vec::with_capacity(items.len());
-    for batch in items.chunks(1 << 14) {
-        results.extend(batch.par_iter().map(&job).collect::<Result<Vec<U>, _>>()?);
-    }
-    Ok(results)
-}
-
-fn goes_on(group: &Group) -> bool {
-    group.entries.iter().any(|entry| entry.is_open())
-}
-
-fn find(groups: &[Group], occupied: CellSet) -> Option<(usize, &Group)> {
-    let index = groups
-        .binary_search_by(|group| group.occupied.0.cmp(&occupied.0))
-        .ok()?;
-    Some((index, &groups[index]))
-}
-
-/// What the rules say of a position, given the stones of the side that has just moved.
-#[inline(always)]
-fn judge(stones: Pattern, lines: &[Pattern], ending: Entry) -> Entry {
-    let (mut last_moves, mut is_played_on) = (Pattern::MAX, false);
-    for &line in lines {
-        last_moves &= if line & stones == line {
-            line
-        } else {
-            Pattern::MAX
-        };
-        is_played_on |= line & stones == 0;
-    }
-    match last_moves {
-        _ if is_played_on => Entry::ABSENT,
-        0 => Entry::ABSENT,
-        Pattern::MAX => Entry::DRAW,
-        _ => ending,
-    }
-}
-
-/// Whether a byte for every pattern is no more than a list of those that are reached.
-fn is_worth_ranking(ranking: &Ranking, reached: usize) -> bool {
-    ranking.count() <= reached * Group::LISTED_SLOT_BYTES
-}
-
-fn ranked(occupied: CellSet, ranking: &'static Ranking, entries: Vec<Entry>) -> Group {
-    Group {
-        occupied,
-        patterns: Patterns::Ranked {
+    fn judged(&self, occupied: CellSet) -> Group {
+        let ranking = Ranking::of(occupied.len()).expect("a dense game has few cells");
+        LineMasks::within(self.graph.game(), occupied).judge_all(
+            occupied,
             ranking,
-            skipped: 0,
-        },
-        entries: entries.into(),
+            self.graph.ending(),
+        )
     }
-}
 
-fn listed(occupied: CellSet, patterns: &[Pattern], entries: Vec<Entry>) -> Group {
-    Group {
-        occupied,
-        patterns: Patterns::Listed(patterns.into()),
-        entries: entries.into(),
-    }
-}
-
-/// Negamax, one ply deep: a position is worth what its worst successor is to the opponent.
-fn back_up(graph: &GroupGraph, group: &mut Group, children: &[Group]) {
-    let open = group.slots().filter(|(_, entry)| entry.is_open());
-    let open: Vec<Pattern> = open.map(|(pattern, _)| pattern).collect();
-    if open.is_empty() {
-        return;
-    }
-    let mut worst = vec![Entry::WON; open.len()];
-    for link in graph.children(group.occupied) {
-        let (_, child) = find(children, link.other).expect("the forward pass followed this move");
-        let shuffle = link.to_child(group.occupied, open.len());
-        let renju = RenjuMove::of(graph.game(), group.occupied, link.cell);
-        for (worst, &pattern) in worst.iter_mut().zip(&open) {
-            if !renju
-                .as_ref()
-                .is_some_and(|renju| renju.is_forbidden(pattern))
-            {
-                *worst = child.entry(shuffle.apply(pattern)).min(*worst);
+    /// Negamax, one ply deep: a position is worth what its worst successor is to the opponent.
+    fn back_up(&self, group: &mut Group) -> Result<Option<PerfectGames>, BudgetError> {
+        let (open, mut moves) = (group.count(Entry::is_open), Vec::new());
+        let mut worst = vec![Entry::WON; group.entries.len()];
+        let mut has_moves = false;
+        for link in self.graph.children(group.occupied).take_while(|_| open > 0) {
+            let played = self.play(group, open, &link);
+            for (worst, &entry) in worst.iter_mut().zip(&played.entries) {
+                *worst = Entry(worst.0.min(entry.0));
+            }
+            has_moves = true;
+            moves.extend(self.perfect.is_some().then_some(played));
+        }
+        let count = |children: &Vec<PerfectGames>| {
+            let counts = PerfectGames::of(&group.entries, &worst, &moves, children);
+            counts.ok_or_else(|| BudgetError::TooLong(self.graph.game().clone()))
+        };
+        let counts = self.perfect.as_ref().map(count).transpose()?;
+        if has_moves {
+            for (entry, worst) in group.entries.iter_mut().zip(worst) {
+                *entry = if entry.is_open() {
+                    worst.one_ply_earlier()
+                } else {
+                    *entry
+                };
             }
         }
+        Ok(counts)
     }
-    let entries = group.entries.iter_mut().filter(|entry| entry.is_open());
-    for (entry, worst) in entries.zip(worst) {
-        *entry = worst.one_ply_earlier();
+
+    /// Follows a link from a group with this many open positions.
+    fn play(&self, group: &Group, open: usize, link: &Link) -> Move {
+        let (index, child) =
+            Group::find(&self.groups, link.other).expect("every move leads to a group");
+        let renju = RenjuMove::of(self.graph.game(), group.occupied, link.cell);
+        let mut slots = Vec::with_capacity(group.entries.len());
+        match (&group.patterns, &child.patterns) {
+            // Following every pattern, open or not, costs about a third as much for each.
+            (Patterns::Ranked { ranking, .. }, Patterns::Ranked { ranking: next, .. })
+                if renju.is_none() && 3 * open >= ranking.count() =>
+            {
+                let (places, added) = link.places_in_child(group.occupied);
+                ranking.rank_images(&places, added, next, &mut slots);
+            }
+            _ => {
+                let shuffle = link.to_child(group.occupied, open);
+                let is_forbidden =
+                    |pattern| renju.as_ref().is_some_and(|m| m.is_forbidden(pattern));
+                slots.extend(group.slots().map(|(pattern, entry)| {
+                    match entry.is_open() && !is_forbidden(pattern) {
+                        true => {
+                            (child.slot(shuffle.apply(pattern))).map_or(NO_SLOT, |slot| slot as u32)
+                        }
+                        false => NO_SLOT,
+                    }
+                }));
+            }
+        }
+        let entry = |&slot: &u32| {
+            child
+                .entries
+                .get(slot as usize)
+                .map_or(Entry::WON, |&entry| entry)
+        };
+        Move {
+            child: index,
+            entries: slots.iter().map(entry).collect(),
+            slots,
+        }
     }
 }

@@ -6,13 +6,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::TableError;
-use crate::container::{self, Destination, Kind};
+use crate::container::{self, Destination, Kind, Packed};
 use crate::game::{Bits, CellSet, Game};
-use crate::sweep::Entry;
-use crate::sweep::Sweep;
-use crate::sweep::Usage;
 use crate::sweep::group::{Group, Patterns};
 use crate::sweep::pattern::{self, Pattern, Ranking};
+use crate::sweep::{Entry, GroupGraph, Usage};
 
 /// The memory that a block's groups take. Larger blocks compress better, and slow a look-up.
 const BLOCK_BYTES: usize = 32 << 10;
@@ -20,8 +18,9 @@ const BLOCK_BYTES: usize = 32 << 10;
 /// No block takes more bytes than this in a file.
 pub(super) const LONGEST_BLOCK: usize = 8 * BLOCK_BYTES;
 
-/// How many blocks are compressed side by side before they are written.
-const BATCH: usize = 128;
+/// Compressing a table takes about as long as solving it at this level, and several times as long at
+/// the usual one.
+const COMPRESSION_LEVEL: i32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
@@ -42,7 +41,7 @@ impl Header {
 }
 
 /// A set of cells as 64-bit words, without the empty words at its end.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Words(Vec<u64>);
 
 impl Words {
@@ -72,6 +71,7 @@ impl Words {
 struct Run<'a> {
     occupied: Words,
     patterns: RunPatterns,
+    #[serde(with = "serde_bytes")]
     entries: &'a [u8],
 }
 
@@ -85,46 +85,76 @@ enum RunPatterns {
 
 type Part<'a> = (&'a Group, Range<usize>);
 
-pub(super) fn write(sweep: &Sweep, to: &Destination, usage: &Usage) -> Result<(), TableError> {
-    let graph = sweep.graph();
-    let mut writer = to.begin(Kind::Table, graph.game())?;
-    let mut header = Header {
-        maps: graph.maps(),
-        positions: 0,
-        entries: 0,
-        starts: Vec::new(),
-    };
-    for groups in sweep.plies() {
-        for batch in divide(groups).chunks(BATCH) {
-            let pack = |parts: &Vec<Part>| -> Result<_, TableError> {
-                usage.advance(parts.iter().map(|(_, slots)| slots.len()).sum())?;
-                let bytes: Vec<_> = parts.iter().map(entry_bytes).collect();
-                let runs = parts
-                    .iter()
-                    .zip(&bytes)
-                    .map(|(part, entries)| run(part, entries));
-                Ok(to.pack(&runs.collect::<Vec<_>>())?)
+/// One ply, ready to be written.
+pub(super) struct PackedPly {
+    pub header: Header,
+    pub blocks: Vec<Packed>,
+}
+
+impl PackedPly {
+    pub fn of(
+        graph: &GroupGraph,
+        groups: &[Group],
+        to: &Destination,
+        usage: &Usage,
+    ) -> Result<PackedPly, TableError> {
+        let divided = divide(groups);
+        let pack = |parts: &Vec<Part>| -> Result<_, TableError> {
+            usage.advance(parts.iter().map(|(_, slots)| slots.len()).sum())?;
+            let bytes: Vec<_> = parts.iter().map(entry_bytes).collect();
+            let runs = parts
+                .iter()
+                .zip(&bytes)
+                .map(|(part, entries)| run(part, entries));
+            let packed = to.pack_at(COMPRESSION_LEVEL, &runs.collect::<Vec<_>>())?;
+            usage.reserve(packed.bytes())?;
+            Ok(packed)
+        };
+        let blocks = divided.par_iter().map(pack).collect::<Result<_, _>>()?;
+        let start = |parts: &Vec<Part>| {
+            let (group, slots) = &parts[0];
+            let from = if slots.start == 0 {
+                0
+            } else {
+                group.pattern(slots.start)
             };
-            let packed: Vec<_> = batch.par_iter().map(pack).collect::<Result<_, _>>()?;
-            for (parts, packed) in batch.iter().zip(packed) {
-                let (group, slots) = &parts[0];
-                let from = if slots.start == 0 {
-                    0
-                } else {
-                    group.pattern(slots.start)
-                };
-                header.starts.push((Words::of(group.occupied), from));
-                writer.append(packed)?;
-            }
-        }
+            (Words::of(group.occupied), from)
+        };
         let count = |group: &Group| {
             let entries = group.reached_count() as u64;
             (entries, entries * graph.image_count(group.occupied) as u64)
         };
         let add = |a: (u64, u64), b: (u64, u64)| (a.0 + b.0, a.1 + b.1);
         let (entries, positions) = groups.par_iter().map(count).reduce(|| (0, 0), add);
-        header.entries += entries;
-        header.positions += positions;
+        let header = Header {
+            maps: graph.maps(),
+            positions,
+            entries,
+            starts: divided.iter().map(start).collect(),
+        };
+        Ok(PackedPly { header, blocks })
+    }
+}
+
+/// Writes these plies, which are in rising order, as one file.
+pub(super) fn write<'a>(
+    kind: Kind,
+    graph: &GroupGraph,
+    plies: impl Iterator<Item = &'a PackedPly>,
+    to: &Destination,
+) -> Result<(), TableError> {
+    let mut writer = to.begin(kind, graph.game())?;
+    let mut header = Header {
+        maps: graph.maps(),
+        positions: 0,
+        entries: 0,
+        starts: Vec::new(),
+    };
+    for ply in plies {
+        (ply.blocks.iter()).try_for_each(|block| writer.append(block))?;
+        header.positions += ply.header.positions;
+        header.entries += ply.header.entries;
+        header.starts.extend_from_slice(&ply.header.starts);
     }
     Ok(writer.finish(&header)?)
 }

@@ -1,9 +1,10 @@
 //! Saved tables, books and proofs, behind one type.
 //!
-//! `blocks` writes a [`Sweep`] to a file, which `store` reads for look-ups, `verify` and `export`.
+//! `build` solves a game and writes it as `blocks`, which `store` reads for look-ups, `verify` and `export`.
 
 mod blocks;
 pub(crate) mod book;
+mod build;
 mod export;
 mod info;
 mod saved_proof;
@@ -16,13 +17,14 @@ use std::{fmt, io};
 use book::Book;
 pub use export::{Export, ExportFormat};
 pub use info::{TableInfo, TableKind};
+use rayon::prelude::*;
 use saved_proof::SavedProof;
 use store::{BlockCache, Store, cache_within};
 
-use crate::container::{Destination, FileError, Kind, Output, Reader};
+use crate::container::{FileError, Kind, Reader};
 use crate::game::{Game, Position, Side};
 use crate::proof::Proof;
-use crate::sweep::{Budget, BudgetError, Estimate, Sweep};
+use crate::sweep::{Budget, BudgetError, Group, GroupGraph, Usage};
 use crate::value::Value;
 
 /// A saved table of every position of a game, a [book](crate::BookPlan) of its openings, or a saved [proof](crate::Solver::prove) of one
@@ -71,26 +73,6 @@ pub enum TableError {
 }
 
 impl Table {
-    /// What [`Table::build`] would take. It answers in a moment for any game.
-    pub fn estimate(game: &Game) -> Estimate {
-        Estimate::of_table(game)
-    }
-
-    /// Solves every reachable position of a game, saves the table and opens it.
-    ///
-    /// A game that is too large and a path that cannot be written are refused before the work.
-    /// Whatever fails, an earlier file at `path` stays whole.
-    pub fn build(
-        game: &Game,
-        output: impl Into<Output>,
-        budget: &Budget,
-    ) -> Result<Table, TableError> {
-        budget.admit(game, Table::estimate(game))?;
-        let destination = Destination::check_for(Kind::Table, &output.into())?;
-        budget.run(|usage| blocks::write(&Sweep::solved(game, usage)?, &destination, usage))?;
-        Table::open(destination.path())
-    }
-
     /// Opens a saved table or proof. Of a table it reads only the index, and a look-up then reads
     /// the block that it needs. A book or proof is read whole, however large it is: for a file from
     /// elsewhere use [`Table::open_within`].
@@ -172,6 +154,39 @@ impl Table {
             Content::Book(_, book) => Some(book),
             _ => None,
         }
+    }
+
+    fn complete(&self) -> Result<(&Store, &BlockCache), FileError> {
+        match &self.0 {
+            Content::Complete(store, cache) => Ok((store, cache)),
+            _ => Err(self.file().other_kind(Kind::Table)),
+        }
+    }
+
+    /// The symmetries that a complete table is reduced by.
+    pub(crate) fn graph(&self) -> Result<&GroupGraph, FileError> {
+        Ok(&self.complete()?.0.graph)
+    }
+
+    /// Adds every group of a complete table to some sum, and combines the sums.
+    pub(crate) fn fold<T: Default + Send>(
+        &self,
+        add: impl Fn(&mut T, &Group) + Sync,
+        combine: impl Fn(T, T) -> T + Sync,
+        usage: &Usage,
+    ) -> Result<T, TableError> {
+        let (store, cache) = self.complete()?;
+        let add_block = |mut sum: T, number| -> Result<T, TableError> {
+            for group in store.groups_from(number, cache)? {
+                add(&mut sum, &group);
+                usage.advance(group.entries.len())?;
+            }
+            Ok(sum)
+        };
+        let sums = (0..store.file.block_count())
+            .into_par_iter()
+            .try_fold(T::default, add_block);
+        sums.try_reduce(T::default, |a, b| Ok(combine(a, b)))
     }
 
     /// Describes the file, after checking all its checksums.

@@ -2,9 +2,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use super::*;
+use crate::container::Destination;
 use crate::game::{CellSet, Outcome};
 use crate::solver::{Distance, Limit, Monitor, Question, Solver};
-use crate::sweep::Entry;
+use crate::sweep::{Entry, MemoryTable, Retrograde, Sweep};
 use crate::testing::{Minimax, game, random_game, random_position};
 
 /// A table in a folder that lasts as long as it does.
@@ -217,8 +218,8 @@ fn verifying_finds_any_wrong_or_missing_entry_behind_good_checksums() {
     let mut rng = fastrand::Rng::with_seed(2);
     for _ in 0..60 {
         let usage = budget.start();
-        let mut sweep = Sweep::solved(&game, &usage).unwrap();
-        let groups = &mut sweep.plies_mut()[rng.usize(..=9)];
+        let MemoryTable { graph, mut plies } = MemoryTable::build(&game, &budget).unwrap();
+        let groups = &mut plies[rng.usize(..=9)];
         let entries = groups.iter_mut().flat_map(|group| &mut group.entries);
         let entries: Vec<_> = entries.filter(|entry| entry.is_reached()).collect();
         let entry = rng.choice(entries).unwrap();
@@ -228,7 +229,13 @@ fn verifying_finds_any_wrong_or_missing_entry_behind_good_checksums() {
             .filter(|&other| other != entry.0)
             .collect();
         *entry = Entry(rng.choice(others).unwrap());
-        let write = |path: &Path| blocks::write(&sweep, &Destination::check(path).unwrap(), &usage);
+        let write = |path: &Path| {
+            let to = Destination::check(path).unwrap();
+            let pack =
+                |groups: &Vec<_>| blocks::PackedPly::of(&graph, groups, &to, &usage).unwrap();
+            let packed = Vec::from_iter(plies.iter().map(pack));
+            blocks::write(Kind::Table, &graph, packed.iter(), &to)
+        };
         let verdict = save(|path| write(path).unwrap()).table.verify(&budget);
         assert!(matches!(
             verdict,
@@ -330,8 +337,46 @@ fn a_build_that_is_refused_or_stopped_leaves_the_earlier_file() {
 #[test]
 fn memory_is_bounded_even_where_the_estimate_is_wrong() {
     let budget = Budget::default().memory(10_000);
-    let swept = Sweep::solved(&game("4x3", 3, ""), &budget.start());
+    let (game, usage) = (game("4x3", 3, ""), budget.start());
+    let swept = Sweep::complete(&game, &budget.start());
     assert!(matches!(swept, Err(BudgetError::OutOfMemory(10_000))));
+    let mut dense = Retrograde::dense(&game);
+    let solved = (0..=12).try_for_each(|_| dense.step(&usage).map(drop));
+    assert!(matches!(solved, Err(BudgetError::OutOfMemory(10_000))));
+}
+
+#[test]
+fn a_build_that_goes_on_from_any_ply_writes_the_same_file() {
+    for game in [
+        game("4x3", 3, ""),
+        game("4x3", 3, "gravity"),
+        game("4x4", 2, ""),
+    ] {
+        let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::default());
+        let (path, plies) = (folder.path().join("table"), folder.path().join("plies"));
+        let whole = fs::read(&build(&game).path).unwrap();
+        let mut work = Vec::new();
+        for lost in [None, Some(0), Some(3), Some(7)] {
+            if let Some(stones) = lost {
+                fs::remove_file(plies.join(format!("{stones}.ply"))).unwrap();
+            }
+            let monitor = Monitor::default();
+            let budget = budget.clone().monitor(monitor.clone());
+            Table::build_with_checkpoint(&game, &path, &plies, &budget).unwrap();
+            assert_eq!(fs::read(&path).unwrap(), whole, "{game}");
+            work.push(monitor.nodes());
+        }
+        assert!(
+            work[1] < work[2] && work[2] < work[3] && work[3] < work[0],
+            "{work:?}"
+        );
+        let other = crate::testing::game("4x3", 4, "misere");
+        let refused = Table::build_with_checkpoint(&other, &path, &plies, &budget);
+        assert!(matches!(
+            refused,
+            Err(TableError::File(FileError::OtherGame { .. }))
+        ));
+    }
 }
 
 #[test]
@@ -342,7 +387,7 @@ fn estimates_are_near_the_known_counts() {
         (game("7x6", 4, "gravity"), 4_531_985_219_092.0),
     ] {
         let ratio = Table::estimate(&game).positions / positions;
-        assert!((0.7..3.0).contains(&ratio), "{game}: {ratio}");
+        assert!((0.8..1.25).contains(&ratio), "{game}: {ratio}");
     }
 }
 

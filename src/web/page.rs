@@ -19,6 +19,7 @@ const FILES: &[(&str, &str)] = files![
     "dom.js",
     "estimates.js",
     "explore.js",
+    "figures.js",
     "findings.js",
     "game.js",
     "grades.js",

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use linesum::{Budget, Game, Level, Monitor, Opponent, Position, Side, Solver, Stats, Table};
+use linesum::{Budget, Game, Level, Monitor, Opponent, Position, Side, Solver, Table};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::failure::{Failure, Result};
@@ -87,17 +87,18 @@ impl Searches {
         .await
     }
 
-    /// Counts a game's positions, under the same bounds as a search.
-    pub async fn count(&self, game: Game, time_limit: Duration) -> Result<Stats> {
-        let lane = self.lane(&Position::empty(&game, Side::X));
+    /// Does `work`, which counts a game's positions, under the same bounds as a search.
+    pub async fn count<T: Send + 'static>(
+        &self,
+        game: &Game,
+        work: impl FnOnce(Budget) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let lane = self.lane(&Position::empty(game, Side::X));
         let budget = Budget::default().threads(lane.threads).memory(self.memory);
-        let advice = "`linesum stats` has more room, and can count the first plies of any game";
-        let refusal = move |error| Failure::bad(format_args!("{error}; {advice}"));
         let idle = lane.idle.clone();
         seated(lane.seat().await?, move |monitor| {
             idle.take(None);
-            let budget = budget.time_limit(time_limit).monitor(monitor);
-            Stats::count(&game, None, &budget).map_err(refusal)
+            work(budget.monitor(monitor))
         })
         .await
     }

@@ -1,6 +1,7 @@
 // The views, each used from start to end.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { call, cell, control, miss, play, press, scenario, see, visit } from "./steps.js";
 
 scenario(
@@ -110,6 +111,21 @@ scenario("statistics are charted by ply", async (page) => {
   ]);
   await page.getByLabel("Up to symmetry").check();
   assert.deepEqual(await bars(), ["1", "3", "12", "38", "108", "174", "204", "153", "57", "15"]);
+});
+
+scenario("a large game's statistics have error bars, and download as CSV", async (page) => {
+  await visit(page, "statistics?game=connect4");
+  await page.getByText("has a 95% interval").waitFor({ timeout: 60_000 });
+  assert.match(await page.locator(".tile").nth(1).textContent(), /^≈ 4\.\d\de12 positions \(4/);
+  assert.equal(await page.locator(".bar").count(), 43);
+  assert.equal(await page.locator(".bar").nth(2).locator("b").count(), 0);
+  assert.equal(await page.locator(".bar").nth(35).locator("b").count(), 1);
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download CSV")]);
+  assert.equal(download.suggestedFilename(), "linesum-7x6-k4-gravity.csv");
+  const rows = (await readFile(await download.path(), "utf8")).trim().split("\n");
+  assert.match(rows[0], /,estimates_positions_low,/);
+  assert.match(rows[3], /^7x6,4,gravity,2,49,/);
+  assert.equal(rows.length, 44);
 });
 
 scenario("a name that nobody could tell from a guest's is refused", async (page) => {

@@ -1,6 +1,7 @@
 //! `linesum solve`, end to end.
 #![cfg(feature = "cli")]
 
+mod grids;
 mod players;
 mod rules;
 

@@ -37,18 +37,16 @@ fn a_solution_is_the_object_that_the_command_line_prints() {
 }
 
 #[test]
-fn small_games_are_counted_and_large_ones_refused() {
+fn small_games_are_counted_and_large_ones_sampled() {
     let (client, _server, _folder) = fresh(&["--memory", "6M"]);
     let stats = client.ok("POST /api/stats", json!({}));
     assert_eq!(stats["positions"]["total"], 5478);
     assert_eq!(stats["by_ply"][5]["games"]["x"], "1440");
-    assert_refused(
-        &client,
-        "POST /api/stats",
-        json!({"board": "4x4"}),
-        400,
-        "too large",
-    );
+    let asked = json!({"board": "4x4", "time_limit": 0.5, "seed": 1, "csv": true});
+    let sampled = client.ok("POST /api/stats", asked);
+    let positions = sampled["estimates"]["positions"]["value"].as_f64().unwrap();
+    assert!((positions / 9_722_011.0 - 1.0).abs() < 0.1, "{positions}");
+    assert_eq!(sampled["csv"].as_str().unwrap().lines().count(), 18);
 }
 
 #[test]

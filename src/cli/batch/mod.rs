@@ -18,7 +18,7 @@ use anyhow::{Context, Result, bail};
 use linesum::{NotationError, Question, Setup};
 
 use super::options::SolverOptions;
-use super::output::{self, grouped};
+use super::output::{self, Format, grouped};
 use super::progress::Progress;
 use super::{Status, interrupt};
 use queue::Queue;
@@ -32,6 +32,7 @@ pub fn run(
     file: &Path,
     setup: Setup,
     question: Question,
+    format: Format,
     options: &SolverOptions,
 ) -> Result<Status> {
     if setup.shape.is_some() {
@@ -53,7 +54,8 @@ pub fn run(
         false => Box::new(File::open(file).with_context(unreadable)?),
     };
     let queue = Arc::new(Queue::new(interrupt::monitor()));
-    let solvers = Arc::new(Solvers::new(setup, question, options)?);
+    let solvers = Arc::new(Solvers::new(setup, question, format, options)?);
+    format.print_header()?;
 
     // No thread is waited for on the way out: a closed pipe or Ctrl-C must end the program while
     // the reader waits for input and the workers search.
@@ -104,7 +106,7 @@ fn print_answers(queue: &Queue, has_lost_a_thread: impl Fn() -> bool) -> Result<
             bail!("the batch stopped after {} answers", tally.lines);
         }
         for answer in answers {
-            stdout.write_all(&answer.json)?;
+            stdout.write_all(&answer.text)?;
             tally.tell(answer.line, answer.notes);
             tally.lines += 1;
             tally.bad += usize::from(answer.fault.is_some());

@@ -21,7 +21,7 @@ const POLL: Duration = Duration::from_millis(10);
 /// One line of output.
 pub struct Answer {
     pub line: usize,
-    pub json: Vec<u8>,
+    pub text: Vec<u8>,
     pub notes: Vec<String>,
     pub status: Status,
     /// For a bad line, its number and its error.
@@ -99,7 +99,7 @@ impl Queue {
         let mut state = self.lock();
         if let Some((ticket, answer)) = done {
             let slot = ticket.place - state.printed;
-            state.answer_bytes += answer.json.capacity();
+            state.answer_bytes += answer.text.capacity();
             state.answers[slot] = Some(answer);
             state.working -= 1;
             if std::mem::take(&mut state.is_reserved) {
@@ -167,7 +167,7 @@ impl Queue {
         }
         state.answer_bytes -= answers
             .iter()
-            .map(|answer| answer.json.capacity())
+            .map(|answer| answer.text.capacity())
             .sum::<usize>();
         state.printed += ready;
         Some(answers)

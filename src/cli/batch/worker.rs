@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::job::{Entry, Job};
 use super::queue::{Answer, Queue, Ticket};
 use crate::cli::options::SolverOptions;
+use crate::cli::output::Format;
 use crate::cli::{Status, advice, interrupt};
 
 /// A worker searches on its own stack, which must be as deep as a main thread's.
@@ -23,6 +24,7 @@ const TRIAL: Duration = Duration::from_millis(20);
 pub struct Solvers {
     setup: Setup,
     question: Question,
+    format: Format,
     time_limit: Option<Duration>,
     memory: usize,
     table: Option<Arc<Table>>,
@@ -34,11 +36,17 @@ pub struct Solvers {
 }
 
 impl Solvers {
-    pub fn new(setup: Setup, question: Question, options: &SolverOptions) -> Result<Solvers> {
+    pub fn new(
+        setup: Setup,
+        question: Question,
+        format: Format,
+        options: &SolverOptions,
+    ) -> Result<Solvers> {
         let limits = &options.limits;
         Ok(Solvers {
             setup,
             question,
+            format,
             time_limit: limits.time_limit,
             memory: limits.memory(),
             table: options.table()?,
@@ -58,7 +66,7 @@ impl Solvers {
                 let solution = self.solve(worker, reading.position(), &ticket, queue)?;
                 Ok((solution, reading.names().rows_from()))
             });
-            done = Some((ticket, answer(&job, id, solution, notes)));
+            done = Some((ticket, answer(&job, id, solution, notes, self.format)));
         }
     }
 
@@ -131,6 +139,7 @@ fn answer(
     id: Option<Value>,
     solution: Result<(Solution, RowsFrom)>,
     notes: Vec<String>,
+    format: Format,
 ) -> Answer {
     #[derive(Serialize)]
     struct Json<A> {
@@ -143,15 +152,13 @@ fn answer(
         error: Option<String>,
     }
 
-    let mut json = Vec::with_capacity(512);
     let line = Json {
         line: job.line,
         id,
         solution: (solution.as_ref().ok()).map(|(solution, rows_from)| solution.json(*rows_from)),
         error: solution.as_ref().err().map(advice::for_error),
     };
-    serde_json::to_writer(&mut json, &line).expect("an answer has only string keys");
-    json.push(b'\n');
+    let text = format.line(&line);
     let fault = line
         .error
         .map(|error| format!("line {}: {error}", job.line));
@@ -159,7 +166,7 @@ fn answer(
         (solution.as_ref()).map_or(Status::Failed, |(solution, _)| solution.stopped.into());
     Answer {
         line: job.line,
-        json,
+        text,
         notes,
         status,
         fault,

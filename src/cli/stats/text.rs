@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use linesum::{ByOutcome, GameCount, Names, Position, PositionCounts, RowsFrom, Side, Stats};
 
+use super::estimates;
 use crate::cli::draw;
 use crate::cli::output::grouped;
 use crate::cli::report::verdict;
@@ -11,17 +12,30 @@ const BAR_WIDTH: usize = 12;
 const HEADING: Style = Style::new().bold();
 
 pub fn report(stats: &Stats) -> String {
-    let mut sections = vec![title(stats), summary(stats), positions_by_ply(stats)];
+    let mut sections = vec![title(stats)];
+    if stats.estimates.is_none() || stats.has_every_ply() {
+        sections.extend([summary(stats), positions_by_ply(stats)]);
+        sections.extend(games_by_length(stats));
+    }
+    sections.extend(
+        stats
+            .estimates
+            .iter()
+            .flat_map(|all| estimates::sections(stats, all)),
+    );
     let names = Names::new(&stats.game, RowsFrom::Top);
-    sections.extend(games_by_length(stats));
-    if stats.value.result().is_some() {
+    if stats
+        .openings
+        .iter()
+        .any(|opening| opening.value.result().is_some())
+    {
         let empty = Position::empty(&stats.game, Side::X);
+        let board = draw::board(&empty, names, |cell| {
+            let opening = stats.openings.iter().find(|m| m.cell == cell)?;
+            Some(draw::Label::of_value(opening.value, &empty))
+        });
         sections.push(format!(
-            "{HEADING}Openings{HEADING:#}\n{}W5: X wins in 5 plies   L4: X loses in 4   =: a draw\n",
-            draw::board(&empty, names, |cell| {
- let opening = stats.openings.iter().find(|m| m.cell == cell)?;
- Some(draw::Label::of_value(opening.value, &empty))
-})
+            "{HEADING}Openings{HEADING:#}\n{board}W5: X wins in 5 plies   L4: X loses in 4   =: a draw\n"
         ));
     }
     if let Some((position, value)) = &stats.longest_win {
@@ -47,6 +61,9 @@ fn title(stats: &Stats) -> String {
             "With perfect play: {}",
             verdict(stats.value, game.shape().cell_count())
         ),
+        None if stats.estimates.is_some() || stats.has_every_ply() => {
+            "The result of perfect play is unknown".into()
+        }
         None => format!(
             "Plies 0 to {} only, so results are unknown",
             stats.by_ply.len() - 1
@@ -81,6 +98,12 @@ fn summary(stats: &Stats) -> String {
         let [x, o, draw] = [x, o, draw].map(|chance| format!("{:.2}%", 100.0 * chance));
         rows.push(Row::of(["Random play", "", &x, &o, &draw]));
     }
+    if let Some(length) = stats.random_length {
+        rows.push(Row::of([
+            "  its mean length".into(),
+            format!("{length:.2}"),
+        ]));
+    }
     table(&rows)
 }
 
@@ -99,7 +122,10 @@ fn positions_by_ply(stats: &Stats) -> String {
             ply.positions_up_to_symmetry.total,
             all.terminal,
         ];
-        let results = all.by_result.into_iter().flat_map(|r| [r.x, r.o, r.draw]);
+        let results = results
+            .and(all.by_result)
+            .into_iter()
+            .flat_map(|r| [r.x, r.o, r.draw]);
         let cells = counts.into_iter().chain(results).map(grouped);
         rows.push(Row {
             bar: all.total as f64,
@@ -128,24 +154,24 @@ fn games_row(label: String, games: &ByOutcome<GameCount>) -> Row {
     Row::of([label].into_iter().chain(counts))
 }
 
-struct Row {
-    cells: Vec<String>,
+pub struct Row {
+    pub cells: Vec<String>,
     /// What the bar at the row's end stands for.
-    bar: f64,
+    pub bar: f64,
 }
 
 impl Row {
-    fn of(cells: impl IntoIterator<Item = impl Into<String>>) -> Row {
+    pub fn of(cells: impl IntoIterator<Item = impl Into<String>>) -> Row {
         let cells = cells.into_iter().map(Into::into).collect();
         Row { cells, bar: 0.0 }
     }
 }
 
 /// Rows under the first as a heading, with labels to the left and figures to the right.
-fn table(rows: &[Row]) -> String {
+pub fn table(rows: &[Row]) -> String {
     let width = |column: usize| {
         let cells = rows.iter().filter_map(|row| row.cells.get(column));
-        cells.map(String::len).max().unwrap_or(0)
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
     };
     let longest = rows.iter().map(|row| row.bar).fold(0.0, f64::max);
     let mut text = String::new();

@@ -5,6 +5,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use linesum::{Setup, Stats, api};
+use serde::Serialize;
 
 use super::extract::Body;
 pub use super::paste::read;
@@ -25,9 +26,24 @@ pub async fn solve(app: State, Body(mut body): Body) -> Result<Response> {
     search.await
 }
 
-pub async fn stats(app: State, body: Body) -> Result<Json<Stats>> {
-    let count = (app.searches).count(body.game().await?, time_limit(&app, &body)?);
-    count.await.map(Json)
+pub async fn stats(app: State, mut body: Body) -> Result<Response> {
+    #[derive(Serialize)]
+    struct Answer {
+        #[serde(flatten)]
+        stats: Stats,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        csv: Option<String>,
+    }
+
+    body.0.limit_time(app.searches.time_limit)?;
+    let wants_csv = body.0.take("csv")?.unwrap_or(false);
+    let game = body.game().await?;
+    let count = app.searches.count(&game, move |budget| {
+        let stats = api::stats(&body.0, budget)?;
+        let csv = wants_csv.then(|| stats.to_csv());
+        Ok(Json(Answer { stats, csv }).into_response())
+    });
+    count.await
 }
 
 /// A request may shorten the server's time limit, but not lengthen it.

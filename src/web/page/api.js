@@ -37,11 +37,16 @@ import { authorization } from "./access.js";
  *   grade: "best" | "inexact" | "blunder" | "unknown",
  *   keeps_result?: boolean, longer_defence?: Move, reason?: Reason, refutation?: Move[]}} Graded
  * @typedef {{start: Value & Estimated, summary: string[], moves: Graded[]}} Review
- * @typedef {{total: number, by_result: Record<Outcome, number>}} Positions
+ * @typedef {{total: number, by_result: Record<Outcome, number> | null}} Positions
  * @typedef {{positions: Positions, positions_up_to_symmetry: Positions,
- *   games: Record<Outcome | "total", string>}} Counts
- * @typedef {Kind & Counts & {complete: boolean, result: Outcome, perfect_games: string,
- *   random_play: Record<Outcome, number>, by_ply: (Counts & {ply: number})[]}} Stats
+ *   games: Record<Outcome | "total", string>, random_play: Record<Outcome, number> | null}} Counts
+ * @typedef {Record<"value" | "low" | "high", number | string>} Interval
+ * @typedef {Record<"positions" | "games" | "random_length", Interval>} Sampled
+ * @typedef {Sampled & {random_play: Record<Outcome, Interval>,
+ *   by_ply: (Sampled & {ply: number, by_result: Record<Outcome, Interval> | null})[]}} Estimates
+ * @typedef {Kind & Value & {[Key in keyof Counts]: Counts[Key] | null} & {csv: string,
+ *   perfect_games: string | null, random_length: number | null,
+ *   by_ply: (Counts & {ply: number})[], estimates: Estimates | null}} Stats
  */
 
 const NO_KEY =
@@ -98,7 +103,7 @@ export const read = (paste, signal) => call("POST", "read", paste, signal);
 export const solve = (question, signal) => call("POST", "solve", question, signal);
 
 /** @type {(kind: Kind, signal: AbortSignal) => Promise<Stats>} */
-export const stats = (kind, signal) => call("POST", "stats", kind, signal);
+export const stats = (kind, signal) => call("POST", "stats", { ...kind, csv: true }, signal);
 
 /** @type {(signal: AbortSignal) => Promise<{players: Player[]}>} */
 export const players = (signal) => call("GET", "players", undefined, signal);

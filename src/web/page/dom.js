@@ -124,6 +124,13 @@ export function table(headings, rows) {
 export const tile = (figure, caption) =>
   box("tile", element("strong", {}, figure), " ", element("span", {}, caption));
 
+/** Has the browser save a text as a file. @param {string} name @param {string} type @param {string} text */
+export function download(name, type, text) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  element("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
 /** Has a screen reader say something. @param {string} text */
 export function announce(text) {
   document.getElementById("announcer")?.replaceChildren(element("p", {}, text));

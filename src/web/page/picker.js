@@ -22,13 +22,13 @@ export class Picker {
   );
   element = box("picker", field("Game", this.#select), this.#custom, this.problem.element);
 
-  /** @param {() => unknown} choose @param {typeof NAMED} offered */
-  constructor(choose, offered = NAMED) {
-    const names = [...offered.map(({ name }) => name), "Other…"];
+  /** @param {() => unknown} choose */
+  constructor(choose) {
+    const names = [...NAMED.map(({ name }) => name), "Other…"];
     this.#select.append(...names.map((name) => element("option", {}, name)));
     this.#custom.hidden = true;
     this.#select.addEventListener("change", () => {
-      const named = offered[this.#select.selectedIndex];
+      const named = NAMED[this.#select.selectedIndex];
       this.#custom.hidden = Boolean(named);
       if (!named) return;
       this.#fill(named);

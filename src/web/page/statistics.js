@@ -1,66 +1,66 @@
-// The counts of a small game, charted by ply.
+// A game's statistics by ply: exact where they can be counted, and sampled where not.
 
-/** @import {Counts, Outcome, Stats} from "./api.js" */
+/** @import {Positions, Stats} from "./api.js" */
 /** @import {Visit} from "./dom.js" */
+/** @import {Bar, Figure, Unit} from "./figures.js" */
 import * as api from "./api.js";
-import {
-  Message,
-  announce,
-  box,
-  card,
-  choices,
-  element,
-  fill,
-  latestOnly,
-  note,
-  table,
-  tile,
-} from "./dom.js";
+import { Message, announce, box, button, card, choices, download, element, fill, latestOnly, note, table, tile } from "./dom.js";
+import { OUTCOMES, asChance, asCount, asLength, chart, fullText, intervalText, valueText } from "./figures.js";
 import { linkTo, readSetup, showAddress } from "./links.js";
 import { Picker } from "./picker.js";
-import { NAMED, gameName, kindOf, outcomeText } from "./words.js";
-
-/** @type {Outcome[]} */
-const OUTCOMES = ["x", "draw", "o"];
-const SMALL_BOARDS = ["3x3", "4x3", "4x4"];
+import { gameName, kindOf, outcomeText } from "./words.js";
 
 /**
  * @typedef {object} Measure
  * @property {string} label
  * @property {string} caption
- * @property {(counts: Counts) => Record<Outcome, number | string>} of
+ * @property {Unit} unit
+ * @property {(stats: Stats) => Bar[]} bars
  */
+
+/** @param {number} ply @param {Positions} positions @returns {Bar} */
+const counted = (ply, { total, by_result }) => ({ ply, total, parts: by_result });
 
 /** @type {Record<string, Measure>} */
 const MEASURES = {
   positions: {
     label: "Positions",
     caption: "Reachable positions by the number of stones, split by the result of perfect play.",
-    of: (counts) => counts.positions.by_result,
+    unit: asCount,
+    bars: ({ estimates, by_ply }) =>
+      estimates?.by_ply.map(({ ply, positions, by_result }) => ({ ply, total: positions, parts: by_result })) ??
+      by_ply.map(({ ply, positions }) => counted(ply, positions)),
   },
   distinct: {
     label: "Up to symmetry",
-    caption: "The same as Positions, but rotations and reflections count once.",
-    of: (counts) => counts.positions_up_to_symmetry.by_result,
+    caption: "The same as Positions, but rotations and reflections count once. Only plies that were counted show.",
+    unit: asCount,
+    bars: ({ by_ply }) => by_ply.map((counts) => counted(counts.ply, counts.positions_up_to_symmetry)),
   },
   games: {
     label: "Games",
     caption: "Move sequences by their length, split by how they end.",
-    of: (counts) => counts.games,
+    unit: asCount,
+    bars: ({ estimates, by_ply }) => [
+      ...by_ply.map(({ ply, games }) => ({ ply, total: games.total, parts: games })),
+      ...(estimates?.by_ply ?? []).slice(by_ply.length).map(({ ply, games }) => ({ ply, total: games })),
+    ],
+  },
+  random: {
+    label: "Random play",
+    caption: "How long a game lasts when every move is drawn at random.",
+    unit: asChance,
+    bars: ({ estimates, by_ply, random_play }) =>
+      random_play
+        ? by_ply.map(({ ply, random_play: parts }) => ({ ply, total: parts ? parts.x + parts.o + parts.draw : 0, parts }))
+        : (estimates?.by_ply ?? []).map(({ ply, random_length }) => ({ ply, total: random_length })),
   },
 };
-
-/** Counts of games outgrow a double. @param {number | string | bigint} count */
-const exactly = (count) => BigInt(count).toLocaleString("en");
-const roughly = new Intl.NumberFormat("en", { notation: "compact" }).format;
 
 /** @param {Visit} visit */
 export async function showStatistics({ root, query, signal }) {
   const [results, problem, latest] = [box("stack"), new Message(), latestOnly(signal)];
-  const picker = new Picker(
-    count,
-    NAMED.filter(({ board }) => SMALL_BOARDS.includes(board)),
-  );
+  const picker = new Picker(count);
   let measure = "positions";
 
   /** @returns {Promise<void>} */
@@ -69,10 +69,10 @@ export async function showStatistics({ root, query, signal }) {
       const signal = latest();
       fill(results);
       const { kind } = picker;
-      fill(results, note("Counting…"));
+      fill(results, note("Counting… A large game is sampled, which takes some seconds."));
       const stats = await api.stats(kind, signal).finally(() => signal.aborted || fill(results));
-      if (!stats.complete)
-        throw new Error("the count did not finish within the server’s time limit");
+      const positions = (stats.estimates ? stats.estimates.positions : stats.random_play && stats.positions?.total);
+      if (!positions) throw new Error("the count did not finish within the server’s time limit");
       showAddress(linkTo("statistics", kindOf(stats)));
       const figure = box("stack", ...byPly(stats, MEASURES[measure]));
       const labels = Object.fromEntries(
@@ -82,8 +82,15 @@ export async function showStatistics({ root, query, signal }) {
         measure = chosen;
         fill(figure, ...byPly(stats, MEASURES[measure]));
       });
-      fill(results, totals(stats), card(`${gameName(stats)}, by ply`, switcher, figure));
-      announce(`${gameName(stats)} has ${exactly(stats.positions.total)} positions.`);
+      const name = ["linesum", stats.board, `k${stats.k}`, ...stats.rules].join("-");
+      const save = button("Download CSV", () => download(`${name}.csv`, "text/csv", stats.csv));
+      fill(
+        results,
+        totals(stats),
+        stats.estimates && note("A figure with ≈ is estimated from a sample, and has a 95% interval. The others are exact."),
+        card(`${gameName(stats)}, by ply`, switcher, figure, box("buttons", save)),
+      );
+      announce(`${gameName(stats)} has ${valueText(positions, asCount)} positions.`);
     }, count);
   }
 
@@ -91,7 +98,7 @@ export async function showStatistics({ root, query, signal }) {
   const heading = box(
     "stage",
     element("h1", {}, "Statistics"),
-    note("Every position and every game, counted exactly."),
+    note("Every position and every game: counted where they can be, and else sampled."),
   );
   fill(root, box("stack", box("masthead", heading, picker.element), problem.element, results));
   picker.show(kind);
@@ -99,56 +106,37 @@ export async function showStatistics({ root, query, signal }) {
 }
 
 /** @param {Stats} stats */
-function totals(stats) {
+function totals({ estimates, ...stats }) {
+  /** @param {Figure | null | undefined} figure @param {Unit} unit @param {string} caption */
+  const shown = (figure, unit, caption) =>
+    figure !== null && figure !== undefined &&
+    tile(valueText(figure, unit), caption + intervalText(figure, unit));
   return box(
     "tiles",
-    tile(outcomeText(stats.result), "with perfect play"),
-    tile(exactly(stats.positions.total), "positions"),
-    tile(exactly(stats.positions_up_to_symmetry.total), "up to symmetry"),
-    tile(exactly(stats.games.total), "games"),
-    tile(exactly(stats.perfect_games), "perfect games"),
-    tile(`${(100 * stats.random_play.x).toFixed(1)}%`, "random X wins"),
+    tile(stats.result === "unknown" ? "Unknown" : outcomeText(stats.result), "with perfect play"),
+    shown(stats.positions?.total ?? estimates?.positions, asCount, "positions"),
+    shown(stats.positions_up_to_symmetry?.total, asCount, "up to symmetry"),
+    shown(stats.games?.total ?? estimates?.games, asCount, "games"),
+    shown(stats.perfect_games, asCount, "perfect games"),
+    shown(stats.random_play?.x ?? estimates?.random_play.x, asChance, "random X wins"),
+    shown(stats.random_length ?? estimates?.random_length, asLength, "plies in random play"),
   );
 }
 
 /** A chart, and the same numbers as a table. @param {Stats} stats @param {Measure} measure */
-function byPly(stats, { caption, of }) {
-  const rows = stats.by_ply.map((counts) => {
-    const parts = OUTCOMES.map((outcome) => BigInt(of(counts)[outcome]));
-    return { ply: String(counts.ply), parts, total: parts.reduce((sum, part) => sum + part) };
-  });
-  const tallest = Math.max(1, ...rows.map(({ total }) => Number(total)));
-  const columns = rows.map(({ ply, parts, total }) => {
-    const segments = OUTCOMES.map((outcome, i) => {
-      const segment = element("i", {
-        class: outcome,
-        title: `${outcomeText(outcome)}: ${exactly(parts[i])}`,
-      });
-      segment.style.setProperty("--share", String(Number(parts[i]) / tallest));
-      return parts[i] > 0 && segment;
-    });
-    return box(
-      "bar",
-      element("small", {}, total > 0 && roughly(total)),
-      ...segments.reverse(),
-      element("span", {}, ply),
-    );
-  });
-  const keys = OUTCOMES.map((outcome) =>
-    element("span", {}, element("i", { class: outcome }), outcomeText(outcome)),
-  );
+function byPly(stats, measure) {
+  const [bars, { caption, unit }] = [measure.bars(stats), measure];
   const numbers = table(
     ["Ply", ...OUTCOMES.map(outcomeText), "Total"],
-    rows.map(({ ply, parts, total }) => [ply, ...parts.map(exactly), exactly(total)]),
+    bars.map(({ ply, parts, total }) => [
+      String(ply),
+      ...OUTCOMES.map((outcome) => (parts ? fullText(parts[outcome], unit) : "?")),
+      fullText(total, unit),
+    ]),
   );
   return [
     note(caption),
-    element(
-      "div",
-      { class: "chart", role: "img", "aria-label": "A bar chart of the numbers below" },
-      ...columns,
-    ),
-    box("legend", ...keys),
+    ...chart(bars, unit),
     element("details", { class: "numbers" }, element("summary", {}, "The numbers"), numbers),
   ];
 }
