@@ -43,8 +43,8 @@ def run (input : IO.FS.Stream) : IO String := do
     let text ← input.getLine
     if text.isEmpty then break
     rows := rows + 1
-    let row ← orFail s!"in row {rows}" (Json.parse text)
-    let inPart := (row.getObjValAs? Nat "in_part").toOption
+    let row ← orFail s!"in row {rows}" (Row.parse names text)
+    let inPart := row.part?
     if let some number := partNumber.filter (inPart ≠ some ·) then
       known ← addPart claim root part number known
       part := {}

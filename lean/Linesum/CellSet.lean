@@ -14,8 +14,9 @@ variable {s t : CellSet} {c d : Nat}
     if i < 2 then if i < 1 then s.w0 else s.w1 else if i < 3 then s.w2 else s.w3
   else if i < 6 then if i < 5 then s.w4 else s.w5 else if i < 7 then s.w6 else s.w7
 
-@[always_inline, inline] def ofWords (f : Nat → UInt64) : CellSet :=
-  ⟨f 0, f 1, f 2, f 3, f 4, f 5, f 6, f 7⟩
+@[inline] def ofWords (f : Nat → UInt64) : CellSet :=
+  ⟨inline (f 0), inline (f 1), inline (f 2), inline (f 3),
+   inline (f 4), inline (f 5), inline (f 6), inline (f 7)⟩
 
 @[inline] def bit (c : Nat) : UInt64 := 1 <<< (c % 64).toUInt64
 
@@ -52,7 +53,7 @@ private theorem mem_iff : c ∈ s ↔ c < 512 ∧ (s.word (c / 64)).toBitVec.get
 
 private theorem mem_ofWords {f} :
     c ∈ ofWords f ↔ c < 512 ∧ (f (c / 64)).toBitVec.getLsbD (c % 64) := by
-  have (i) (_ : i < 8) : (ofWords f).word i = f i := by simp only [word, ofWords]; grind
+  have (i) (_ : i < 8) : (ofWords f).word i = f i := by simp only [word, ofWords, inline]; grind
   grind [mem_iff]
 
 @[grind →] theorem lt_of_mem (mem : c ∈ s) : c < 512 := (mem_iff.1 mem).1
@@ -91,6 +92,16 @@ private theorem mem_ofWords {f} :
   simp [ofList]
 
 theorem not_mem_of_isEmpty (empty : s.isEmpty) (c) : c ∉ s := by grind [isEmpty]
+
+theorem exists_mem (nonempty : ¬s.isEmpty) : ∃ c, c ∈ s := by
+  refine Classical.not_forall_not.1 fun none => nonempty ?_
+  have zero (i) (_ : i < 8) : s.word i = 0 := by
+    refine UInt64.toBitVec_inj.1 (BitVec.eq_of_getLsbD_eq fun j _ => ?_)
+    have ⟨word, bit⟩ : (64 * i + j) / 64 = i ∧ (64 * i + j) % 64 = j := by omega
+    simpa [mem_iff, word, bit, show 64 * i + j < 512 by omega] using none (64 * i + j)
+  have : s = ofWords s.word := rfl
+  rw [isEmpty, this]
+  simp [ofWords, zero, EmptyCollection.emptyCollection]
 
 private def words : List (Nat × List Nat) :=
   (List.range 8).map fun i => (i, List.range' (64 * i) 64)

@@ -11,15 +11,23 @@ open Lean (Json FromJson)
 private def Lean.Json.field (row : Json) (key : String) (α) [FromJson α] : Except String α :=
   (row.getObjValAs? α key).mapError fun _ => s!"`{key}` is missing or malformed"
 
-/-- The number of each cell, by its name. -/
-abbrev Names := Std.HashMap String Nat
+/-- Each cell by its name, and each token by the text that linesum writes for it. -/
+structure Names where
+  cells : Std.HashMap String Nat
+  tokens : Std.HashMap ByteArray Token
 
 namespace Names
 
-def new (sides : List Nat) : Names := .ofList ((List.range sides.prod).map fun c => (cellName sides c, c))
+def new (sides : List Nat) : Names :=
+  let cells := (List.range sides.prod).map fun c => (cellName sides c, c)
+  let tokens := [("\"seen\"", Token.seen), ("\"pass\"", .pass), ("\"end\"", .stop)] ++
+    cells.flatMap fun (name, c) => [true, false].flatMap fun flag =>
+      [(s!"\{\"kept\":{flag},\"move\":\"{name}\"}", .move c flag),
+       (s!"\{\"general\":{flag},\"reply\":\"{name}\"}", .reply c flag)]
+  ⟨.ofList cells, .ofList (tokens.map fun (text, token) => (text.toUTF8, token))⟩
 
 def cell (names : Names) (name : String) : Except String Nat :=
-  names[name]?.elim (throw s!"the board has no cell {name}") pure
+  names.cells[name]?.elim (throw s!"the board has no cell {name}") pure
 
 def set (names : Names) (cells : List String) : Except String CellSet :=
   .ofList <$> cells.mapM names.cell
@@ -73,6 +81,33 @@ private def readToken (names : Names) : Json → Except String Token
       return .move (← names.cell cell) (← token.field "kept" Bool)
     return .reply (← names.cell (← token.field "reply" String)) (← token.field "general" Bool)
 
+/-- Takes the tokens out of a row, if they are written just as linesum writes them. A large proof is
+nearly all tokens, and the JSON parser takes many times as long for them. -/
+private def cutTokens (names : Names) (row : String) : Option (String × Array Token) := do
+  let key := "\"tokens\":["
+  let first := (← row.find? key).offset.byteIdx + key.length
+  let bytes := row.toUTF8
+  let mut tokens := #[]
+  let mut start := first
+  while bytes[start - 1]? != some ']'.toUInt8 do
+    let last := if (← bytes[start]?) = '{'.toUInt8 then '}'.toUInt8 else '"'.toUInt8
+    let stop := (← bytes.findIdx? (· = last) (start + 1)) + 1
+    tokens := tokens.push (← names.tokens[bytes.extract start stop]?)
+    guard ((← bytes[stop]?) ∈ [','.toUInt8, ']'.toUInt8])
+    start := stop + 1
+  return (← String.fromUTF8? (bytes.extract 0 first ++ bytes.extract (start - 1) bytes.size), tokens)
+
+structure Row where
+  json : Json
+  /-- The tokens that have been cut from it. -/
+  tokens : Array Token
+
+def Row.parse (names : Names) (text : String) : Except String Row := do
+  let (text, tokens) := (cutTokens names text).getD (text, #[])
+  return { json := ← Json.parse text, tokens }
+
+def Row.part? (row : Row) : Option Nat := (row.json.field "in_part" Nat).toOption
+
 private def readCover (names : Names) (row : Json) : Except String Cover := do
   let cover ← row.field "cover" Json
   return { pairs := ← names.pairs cover "pairs", shields := ← cover.field "shields" (List Nat) }
@@ -88,7 +123,7 @@ private def readStep (names : Names) (row : Json) : String → Except String Ste
   | type => throw s!"the step {type} is not covered"
 
 private def readSituation (names : Names) (row : Json) : Except String Situation := do
-  let (_, theirs, ours) ← readPosition names.size row
+  let (_, theirs, ours) ← readPosition names.cells.size row
   let aim ← match ← row.field "aim" String with
     | "win" => pure Aim.win
     | "hold" => pure .hold
@@ -96,8 +131,9 @@ private def readSituation (names : Names) (row : Json) : Except String Situation
   return { aim, ours := .ofList ours, theirs := .ofList theirs }
 
 /-- Adds a row. The steps arrive with the fewest stones first, and so end up with those last. -/
-def Certificate.read (certificate : Certificate) (names : Names) (row : Json) :
+def Certificate.read (certificate : Certificate) (names : Names) (row : Row) :
     Except String Certificate := do
+  let ⟨row, cut⟩ := row
   let expectId (id : Nat) : Except String Unit := do
     unless (← row.field "id" Nat) = id do throw s!"the id should be {id}"
   match ← row.field "type" String with
@@ -105,7 +141,7 @@ def Certificate.read (certificate : Certificate) (names : Names) (row : Json) :
     expectId certificate.trees.size
     let ours ← names.set (← row.field "ours" _)
     let theirs ← names.set (← row.field "theirs" _)
-    let tokens ← (← row.field "tokens" (Array Json)).mapM (readToken names)
+    let tokens := cut ++ (← (← row.field "tokens" (Array Json)).mapM (readToken names))
     return { certificate with trees := certificate.trees.push { ours, theirs, tokens } }
   | "shield" =>
     expectId certificate.shields.size

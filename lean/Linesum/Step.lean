@@ -66,9 +66,7 @@ def answer? {aim ours theirs} (node : Node g ours theirs) (threats : List (Threa
   <|> threats.findSome? (fun ⟨t, isFree, has⟩ => if blocked : t = c then none else
     some ⟨.move hasNone (by grind [Game.Free, Stones.add]) (Game.Wins.line has).achieves⟩)
   <|> let node := node.afterTheirs ctx.board c free.1
-    sequences.findSome? fun tokens => do
-      let (zone, _) ← (node.walk ctx.board tokens).toOption
-      byTree ⟨_, _, zone⟩
+    sequences.findSome? fun tokens => node.sequence? ctx.board tokens >>= byTree
 
 /-- Answers a move as one that dominates it. -/
 def dominated? {aim ours theirs} (answers : Std.DHashMap Nat (Answered g aim ours theirs)) (c : Nat)
@@ -91,6 +89,8 @@ def checkAnswers (moves : List (Nat × Nat)) (sequences : List (Array Token)) (t
   let start ← Branches.start b node
   let ⟨legal⟩ ← require (start.zone.bears ours theirs theirs) "both sides have a stone on one cell"
   let trees ← trees.mapM fun id => ctx.trees[id]?.elim (throw s!"tree {id} is missing") pure
+  -- A sequence that wins after a pass answers most moves, and is then played through only once.
+  let trees := trees ++ sequences.filterMap (node.sequence? b)
   let threats := b.threats ours theirs g.lines fun _ => id
   let mut answers : Std.DHashMap Nat (Answered g aim ours theirs) := ∅
   for (c, reply) in moves do

@@ -87,9 +87,10 @@ def finish (s : Branches g ours theirs) (b : Board g) : Except String (Won g .th
   let ⟨answered⟩ ← require (s.unanswered \ theirs).isEmpty "a move inside the tree has no answer"
   -- With no answer to a pass, none of their stones may be missing.
   let zone := if s.unanswered.isEmpty then s.zone else s.zone.add .univ .univ
-  let some c := (zone.near ∩ b.free ours theirs).toList.head? | throw "the board fills up"
-  let ⟨near, free⟩ ← require (c ∈ zone.near ∧ g.Free ours theirs c) "the board fills up"
-  return ⟨zone, fun real bears _ => .replies ⟨c, bears.free near free⟩ fun c free => by
+  let ⟨room⟩ ← require (¬(zone.near ∩ b.free ours theirs).isEmpty) "the board fills up"
+  return ⟨zone, fun real bears _ => by
+    have ⟨c, mem⟩ := CellSet.exists_mem room
+    refine .replies ⟨c, bears.free (by grind) (by grind)⟩ fun c free => ?_
     refine (s.wins real c bears.shrink free).2 fun unanswered => ?_
     have := CellSet.not_mem_of_isEmpty answered c
     have := bears.near c
@@ -106,7 +107,7 @@ abbrev Threat (g : Game) (ours theirs : CellSet) :=
 def Board.threats (b : Board g) (ours theirs : CellSet) (lines : List Line)
     (sound : ∀ line ∈ lines, line ∈ g.lines) : List (Threat g ours theirs) :=
   (lines.attachWith _ sound).filterMap fun ⟨line, mem⟩ =>
-    if line.cells.countP (· ∉ ours) ≠ 1 then none else
+    if line.cells.any (· ∈ theirs) || line.cells.countP (· ∉ ours) ≠ 1 then none else
     let c := (line.need ours).headD 0
     if threat : g.Free ours theirs c ∧ line.Complete (ours.insert c) then
       some ⟨c, threat.1, line, mem,
@@ -207,6 +208,11 @@ def Node.walk (node : Node g ours theirs) (b : Board g) (tokens : Array Token) :
 structure WonTree (g : Game) where
   (ours theirs : CellSet)
   zone : Won g .ours ours theirs
+
+/-- A forcing sequence is a tree that may be won before its end. -/
+def Node.sequence? (node : Node g ours theirs) (b : Board g) (tokens : Array Token) :
+    Option (WonTree g) :=
+  (node.walk b tokens).toOption.map fun (zone, _) => ⟨_, _, zone⟩
 
 def Tree.check (tree : Tree) (b : Board g) : Except String (WonTree g) := do
   let (zone, read) ← (Node.new g tree.ours tree.theirs).walk b tree.tokens

@@ -118,9 +118,9 @@ namespace Node
 variable {g : Game} {ours theirs : CellSet}
 
 def new (g : Game) (ours theirs : CellSet) : Node g ours theirs where
-  short := g.lines.filter fun line => line.cells.all (· ∉ ours) && (line.need theirs).length ≤ 3
+  short := g.lines.filter fun line => line.cells.countP (· ∉ theirs) ≤ 3 && line.cells.all (· ∉ ours)
   sound := by grind
-  complete := by grind
+  complete := by grind [Line.need, List.countP_eq_length_filter]
 
 def afterOurs (node : Node g ours theirs) (c : Nat) (_ : c < 512) : Node g (ours.insert c) theirs where
   short := node.short.filter (·.cells.all (· ≠ c))
@@ -130,7 +130,7 @@ def afterOurs (node : Node g ours theirs) (c : Nat) (_ : c < 512) : Node g (ours
 def afterTheirs (node : Node g ours theirs) (b : Board g) (c : Nat) (_ : c < g.size) :
     Node g ours (theirs.insert c) where
   short := (b.through c).filter (fun line =>
-    line.cells.countP (· ∉ theirs) = 4 && line.cells.all (· ∉ ours)) ++ node.short
+    line.cells.all (· ∉ ours) && line.cells.countP (· ∉ theirs) = 4) ++ node.short
   sound := by have := node.sound; grind [b.mem_through]
   complete line mem unblocked short := by
     have nodup : (line.need theirs).Nodup := (b.nodup line mem).filter _
