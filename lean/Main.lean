@@ -3,8 +3,6 @@ import Linesum.Read
 
 /-! Checks the exported proof on standard input, and prints its claim. -/
 
-open Lean (Json)
-
 /-- The claim in words. Only one that holds can be given. -/
 def describe (claim : Claim) (_ : claim.Holds) (xMoves : Bool) : String :=
   let (mover, other) := if xMoves then ("X", "O") else ("O", "X")
@@ -32,7 +30,7 @@ def addPart (claim : Claim) (root part : Certificate) (number : Nat) (known : Fa
 def run (input : IO.FS.Stream) : IO String := do
   let first ← input.getLine
   if first.isEmpty then throw (.userError "there is no proof to read")
-  let { claim, xMoves, opening } ← orFail "in row 1" (Json.parse first >>= readHeader)
+  let { claim, xMoves, opening } ← IO.ofExcept (readHeader first)
   let names := Names.new claim.sides
   let mut root : Certificate := { opening }
   let mut part : Certificate := {}

@@ -53,11 +53,15 @@ structure Header where
   xMoves : Bool
   opening : Option Nat
 
-def readHeader (row : Json) : Except String Header := do
-  unless (← row.field "type" String) = "claim" do throw "a proof starts with its claim"
+def readHeader (text : String) : Except String Header := do
+  let row := (Json.parse text).toOption.getD .null
+  unless (row.field "type" String).toOption = "claim" do
+    throw "this is not a proof, which starts with its claim"
   let rules ← row.field "rules" (List String)
-  if let some rule := rules.find? (· ≠ "exact") then
-    throw s!"the rule {rule} is not covered"
+  match rules.filter (· ≠ "exact") with
+  | [] => pure ()
+  | [rule] => throw s!"the rule {rule} is not covered"
+  | rules => throw s!"the rules {" and ".intercalate rules} are not covered"
   let board ← row.field "board" String
   let some sides := (board.splitOn "x").mapM String.toNat? | throw s!"{board} is no board"
   let k ← row.field "k" Nat
