@@ -17,10 +17,12 @@
 //! | solve a position, or save its proof | [`Solver`], [`Question`], [`Solution`] |
 //! | see what is likely where nothing is proven | [`Candidate`], [`Chances`] |
 //! | play, or grade a game | [`Opponent`], [`Record`], [`Review`] |
+//! | make puzzles, or positions to learn from | [`PuzzlePlan`], [`TrainingPlan`] |
 //! | check another player | [`Audit`] |
 //! | solve every position, or every opening | [`Table`], [`BookPlan`] |
 //! | share a proof or a book among machines | [`Jobs`] |
 //! | count positions and games | [`Stats`] |
+//! | draw any of these | [`Picture`], [`Chart`] |
 //! | watch or stop long work | [`Monitor`], [`Budget`] |
 //!
 //! With no features the library solves, plays, reviews and counts, and needs no C compiler.
@@ -49,9 +51,11 @@ mod limits;
 mod notation;
 mod oracle;
 mod params;
+mod picture;
 mod play;
 #[cfg(feature = "files")]
 mod proof;
+mod puzzle;
 mod search;
 mod solver;
 mod stats;
@@ -69,10 +73,12 @@ pub use notation::{
     Caption, CountFrom, NamedMove, Names, NotationError, Note, Reading, Remedy, Request, RowsFrom,
     Setup,
 };
+pub use picture::{Chart, Picture, PictureError, Point};
 pub use play::{
     Grade, Hint, Level, Opponent, Reason, ReasonKind, Record, Reply, Review, ReviewedMove, Swing,
     UnknownLevel,
 };
+pub use puzzle::{Mix, Plies, Puzzle, PuzzleError, PuzzlePlan, Puzzles, TrainingPlan, Verdict};
 pub use solver::{
     Distance, Limit, Monitor, MoveValue, Question, Solution, SolveError, Solver, Source, Value,
 };

@@ -15,7 +15,7 @@ use crate::solver::Question;
 type Result<T> = std::result::Result<T, NotationError>;
 
 /// The keys that say what is asked about a position, and are no part of it.
-const ASKING: [&str; 7] = [
+const ASKING: [&str; 10] = [
     "all_moves",
     "distance",
     "time_limit",
@@ -23,6 +23,9 @@ const ASKING: [&str; 7] = [
     "seed",
     "thinking_time",
     "max_ply",
+    "plies",
+    "count",
+    "forcing",
 ];
 
 /// A JSON object with the keys of a [`Request`], and those that say what is asked about it.
@@ -131,6 +134,11 @@ impl Body {
     pub(super) fn request(&self, is_wanted: impl Fn(&str) -> bool) -> Request {
         let wanted = self.0.iter().filter(|(key, _)| is_wanted(key));
         wanted.map(|(key, value)| (key, value.clone())).collect()
+    }
+
+    /// All the keys, each with its last value.
+    pub(super) fn object(&self) -> Json {
+        self.0.iter().cloned().collect()
     }
 
     /// The last of a key's values.

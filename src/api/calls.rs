@@ -135,7 +135,7 @@ impl Serialize for Named<Review> {
     }
 }
 
-fn record(body: &Body) -> Result<(Record, Names), Error> {
+pub(super) fn record(body: &Body) -> Result<(Record, Names), Error> {
     let reading = body.reading(&Setup::default())?;
     let record = Record::with_moves(reading.start().clone(), reading.moves().iter().copied());
     Ok((

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::notation::{NotationError, Remedy};
+use crate::puzzle::PuzzleError;
 use crate::solver::SolveError;
 use crate::sweep::BudgetError;
 
@@ -16,6 +17,9 @@ pub enum Error {
     /// The work is too large for its budget.
     #[error(transparent)]
     Budget(#[from] BudgetError),
+    /// No puzzle can meet the request, or a move could not be judged in time.
+    #[error(transparent)]
+    Puzzle(#[from] PuzzleError),
     /// The solver failed, through no fault of the request.
     #[error(transparent)]
     Solve(#[from] SolveError),

@@ -1,5 +1,5 @@
 //! Requests and answers as JSON, with no server in them: what batches, the web's routes and other
-//! languages share. Nothing here opens a file or starts a thread of its own.
+//! languages share. Nothing here opens a file, or uses more threads than the caller allows.
 //!
 //! ```
 //! use linesum::{Solver, api};
@@ -16,6 +16,7 @@ mod calls;
 mod drawing;
 mod error;
 mod paste;
+mod puzzles;
 mod quantities;
 
 pub use board::{board, read};
@@ -23,4 +24,5 @@ pub use body::Body;
 pub use calls::{choose, hint, reply, review, solve, stats};
 pub use drawing::Drawing;
 pub use error::{Error, Needs};
+pub use puzzles::{attempt, picture, puzzles};
 pub use quantities::{bytes, duration};

@@ -16,12 +16,7 @@ const MOST_LINKS: usize = 40;
 /// earlier file or the new one, whole. Links are followed, permissions are kept, and a read-only
 /// file is refused.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), FileError> {
-    let destination = Destination::new(path.as_ref())?;
-    let write = || {
-        let mut file = destination.temporary_file()?;
-        file.write_all(bytes).map(|()| file)
-    };
-    destination.put_in_place(write().map_err(|cause| destination.unwritable(cause))?)
+    Destination::new(path.as_ref())?.write(bytes)
 }
 
 /// A path that was found writable. Check it before long work, and write to it any number of times.
@@ -100,6 +95,15 @@ impl Destination {
         self.expect_replaceable()?;
         let is_earlier = Reader::kind_at(&self.path) == Some(kind);
         is_earlier.then(|| Reader::open(&self.path)).transpose()
+    }
+
+    /// Writes the whole file.
+    pub fn write(&self, bytes: &[u8]) -> Result<(), FileError> {
+        let write = || {
+            let mut file = self.temporary_file()?;
+            file.write_all(bytes).map(|()| file)
+        };
+        self.put_in_place(write().map_err(|cause| self.unwritable(cause))?)
     }
 
     pub fn is_forced(&self) -> bool {

@@ -44,8 +44,8 @@ pub enum FileError {
     Occupied {
         /// The file.
         path: PathBuf,
-        /// What it holds: `table`, `proof`, `checkpoint`, `book`, `book's checkpoint`, `job's part`
-        /// or `other data`.
+        /// What it holds: `table`, `proof`, `checkpoint`, `book`, `book's checkpoint`, `job's part`,
+        /// `picture` or `other data`.
         holds: &'static str,
     },
     /// A search that has not ended keeps its checkpoint in the file.

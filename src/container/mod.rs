@@ -38,6 +38,8 @@ pub(crate) enum Kind {
     Opening = 7,
     /// One ply of a table that is being built.
     Ply = 8,
+    /// An SVG file. It has no blocks, and is a kind only as what an output may replace.
+    Picture = 0,
 }
 
 impl Kind {
@@ -66,6 +68,7 @@ impl Kind {
             | Kind::Part
             | Kind::Opening
             | Kind::Ply => 1,
+            Kind::Picture => 0,
         }
     }
 
@@ -79,6 +82,7 @@ impl Kind {
             Kind::Part => "job's part",
             Kind::Opening => "strategy for the opening",
             Kind::Ply => "ply of a table's checkpoint",
+            Kind::Picture => "picture",
         }
     }
 }

@@ -30,7 +30,10 @@ impl Reader {
     /// What the file at `path` holds, if it starts as a linesum file does.
     pub fn kind_at(path: &Path) -> Option<Kind> {
         let bytes = Source::open(path).and_then(|source| source.read(0, Preamble::LENGTH));
-        Kind::from_tag(Preamble::from_bytes(&bytes.ok()?)?.kind)
+        match bytes.ok()? {
+            bytes if bytes.starts_with(br#"<svg class="linesum""#) => Some(Kind::Picture),
+            bytes => Kind::from_tag(Preamble::from_bytes(&bytes)?.kind),
+        }
     }
 
     /// Reads a file that is built into the program. Errors call it `name`.

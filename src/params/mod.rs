@@ -12,6 +12,7 @@ pub mod estimate;
 pub mod jobs;
 pub mod play;
 pub mod stats;
+pub mod puzzles;
 
 #[cfg(feature = "tools")]
 pub use tunable::Param;

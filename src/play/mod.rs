@@ -21,6 +21,7 @@ pub use opponent::{Hint, Opponent, Reply};
 pub use reason::{Reason, ReasonKind};
 pub use record::Record;
 pub use review::{Grade, Review, ReviewedMove, Swing};
+pub(crate) use threats::{forced_block, forcing_win};
 
 #[cfg(test)]
 mod reason_tests;

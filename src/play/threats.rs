@@ -49,7 +49,7 @@ pub(super) fn is_forked(position: &Position) -> bool {
 
 /// The block that the side to move must make, if it has to make one and has no choice. Against a fork
 /// it is one of the threatened cells.
-pub(super) fn forced_block(position: &Position) -> Option<Cell> {
+pub(crate) fn forced_block(position: &Position) -> Option<Cell> {
     let (turn, blocks) = (position.turn(), blocks(position)?);
     let block = blocks.first().or(position.winning_cell(!turn));
     block.filter(|_| blocks.len() < 2 && position.winning_cell(turn).is_none())
@@ -69,7 +69,7 @@ pub(super) fn keep_blocks(position: &Position, moves: &mut Vec<Cell>) {
 
 /// A shortest win for the side to move in which each move before the last makes a threat. It holds
 /// both sides' moves. The search has a budget, so finding nothing proves nothing.
-pub(super) fn forcing_win(position: &Position) -> Option<Vec<Cell>> {
+pub(crate) fn forcing_win(position: &Position) -> Option<Vec<Cell>> {
     let attacker = position.turn();
     if let Some(cell) = position.winning_cell(attacker) {
         return Some(vec![cell]);

@@ -6,6 +6,7 @@ mod error;
 mod estimates;
 #[cfg_attr(not(feature = "files"), path = "without_files.rs")]
 mod files;
+mod goals;
 mod query;
 mod question;
 mod root;

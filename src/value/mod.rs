@@ -2,6 +2,7 @@
 
 mod bounds;
 mod score;
+mod words;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, de};
