@@ -27,19 +27,13 @@ pub struct Label {
 impl Label {
     /// A move's value, as the side that makes it in the position `before` sees it: see [`LEGEND`].
     pub fn of_value(value: Value, before: &Position) -> Label {
-        let mover = before.turn();
-        let distance = match (value.plies(), value.telling_bound(before.empty_count())) {
-            (Some(plies), _) => plies.to_string(),
-            (None, Some(bound)) => format!("≤{bound}"),
-            (None, None) => "?".into(),
+        let colour = match value.result() {
+            Some(Outcome::Win(side)) if side == before.turn() => AnsiColor::Green,
+            Some(Outcome::Win(_)) => AnsiColor::Red,
+            Some(Outcome::Draw) => AnsiColor::Yellow,
+            None => AnsiColor::BrightBlack,
         };
-        let (text, colour) = match value.result() {
-            Some(Outcome::Win(side)) if side == mover => (format!("W{distance}"), AnsiColor::Green),
-            Some(Outcome::Win(_)) => (format!("L{distance}"), AnsiColor::Red),
-            Some(Outcome::Draw) => ("=".into(), AnsiColor::Yellow),
-            None => ("?".into(), AnsiColor::BrightBlack),
-        };
-        let style = colour.on_default();
+        let (text, style) = (value.label(before), colour.on_default());
         Label { text, style }
     }
 

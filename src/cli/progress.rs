@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError::Timeout, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,10 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// Shows progress until it is dropped, if standard error is a terminal. Drop it before printing.
 #[must_use]
-pub struct Progress(Option<(Sender<()>, JoinHandle<()>)>);
+pub struct Progress(Option<(Sender<()>, JoinHandle<()>, Shown)>);
+
+/// The line, once it is on the screen.
+type Shown = Arc<Mutex<Option<ProgressBar>>>;
 
 impl Progress {
     /// Shows `task` with the count of positions that `monitor` has seen, and their rate.
@@ -35,6 +39,8 @@ impl Progress {
             return Progress(None);
         }
         let (stop, stopped) = mpsc::channel();
+        let shown = Shown::default();
+        let slot = shown.clone();
         let painter = thread::Builder::new().spawn(move || {
             if stopped.recv_timeout(DELAY) != Err(Timeout) {
                 return;
@@ -43,6 +49,7 @@ impl Progress {
             let bar = ProgressBar::new_spinner()
                 .with_style(style.expect("the template is valid"))
                 .with_elapsed(DELAY);
+            *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar.clone());
             loop {
                 bar.set_message(message());
                 bar.tick();
@@ -51,13 +58,22 @@ impl Progress {
                 }
             }
         });
-        Progress(painter.ok().map(|painter| (stop, painter)))
+        Progress(painter.ok().map(|painter| (stop, painter, shown)))
+    }
+
+    /// Takes the line off the screen while `print` runs.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        let shown = self.0.as_ref().and_then(|(.., shown)| shown.lock().ok());
+        match shown.as_deref() {
+            Some(Some(bar)) => bar.suspend(print),
+            _ => print(),
+        }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some((stop, painter)) = self.0.take() {
+        if let Some((stop, painter, _)) = self.0.take() {
             drop(stop);
             _ = painter.join();
         }

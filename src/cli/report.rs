@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anstyle::Style;
-use linesum::{Cell, MoveValue, Names, Outcome, Position, Side, Solution, Value};
+use linesum::{Cell, MoveValue, Names, Outcome, Position, Solution, Value};
 
 use super::output::grouped;
 use super::{draw, estimates};
@@ -138,24 +138,5 @@ fn numbered_win(position: &Position, names: Names, moves: &[Cell]) -> String {
 
 /// The value of a position with this many empty cells, as a sentence.
 pub fn verdict(value: Value, empty_cells: usize) -> String {
-    let plies = |count| format!("{count} {}", if count == 1 { "ply" } else { "plies" });
-    match (
-        value.result(),
-        value.plies(),
-        value.telling_bound(empty_cells),
-    ) {
-        (Some(Outcome::Draw), ..) => "a draw".into(),
-        (Some(Outcome::Win(side)), Some(exact), _) => format!("{side} wins in {}", plies(exact)),
-        (Some(Outcome::Win(side)), _, Some(bound)) => {
-            format!("{side} wins within {}", plies(bound))
-        }
-        (Some(Outcome::Win(side)), ..) => format!("{side} wins"),
-        (None, ..) => match [Side::X, Side::O]
-            .into_iter()
-            .find(|&side| value.cannot_win(side))
-        {
-            Some(side) => format!("unknown, but {side} cannot force a win"),
-            None => "unknown".into(),
-        },
-    }
+    value.verdict(empty_cells)
 }

@@ -3,11 +3,12 @@
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use linesum::{
-    Cell, Grade, MoveValue, Names, Outcome, Position, Reading, Record, Review, ReviewedMove, Side,
-    Value,
+    Cell, Grade, MoveValue, Names, Outcome, Picture, Position, Reading, Record, Review,
+    ReviewedMove, Side, Value,
 };
 
 use super::options::{CoordinateOptions, GameOptions, SolverOptions};
+use super::picture::SvgOption;
 use super::progress::Progress;
 use super::trust::Trusted;
 use super::{Refusal, Status, chart, draw, estimates, given, interrupt, output};
@@ -29,6 +30,11 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    svg: SvgOption,
+    /// Let the picture replace a file of any other kind
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
@@ -69,6 +75,7 @@ pub fn run(args: Args) -> Result<Status> {
     let moves = whole.moves()[earlier..].iter().copied();
     let record = Record::with_moves(whole.positions()[earlier].clone(), moves)?;
 
+    let svg = args.svg.check(args.force)?;
     let (mut solver, time_limit) = args.solver.interruptible_solver()?;
     let progress = Progress::start("reviewing", &interrupt::monitor());
     let review = Review::new(&mut solver, &record, time_limit)?;
@@ -84,6 +91,7 @@ pub fn run(args: Args) -> Result<Status> {
         ))?;
         args.trusted.print_caveat()?;
     }
+    svg.save(|| Picture::of(&review.json(names.rows_from())))?;
     Ok(review.stopped.into())
 }
 

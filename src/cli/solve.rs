@@ -14,6 +14,7 @@ use serde::Serialize;
 use super::grid::{self, GridOptions};
 use super::options::{CoordinateOptions, SolverOptions, seconds};
 use super::output::Format;
+use super::picture::{Subject, SvgOption};
 use super::progress::Progress;
 use super::report::Report;
 use super::trust::Trusted;
@@ -23,6 +24,7 @@ use super::{Refusal, Status, batch, given, interrupt, output, sums};
 const FEW_CELLS: usize = 10;
 
 #[derive(clap::Args)]
+#[command(mut_arg("svg", |arg| arg.conflicts_with("batch")))]
 pub struct Args {
     /// The position: a board such as xo./.x./..o, moves, a record, a file, or - for standard input [default: the empty board]
     position: Option<String>,
@@ -59,7 +61,12 @@ pub struct Args {
     /// The time between two saves of the checkpoint
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", requires = "checkpoint")]
     checkpoint_interval: Duration,
-    /// Let the proof and the checkpoint replace files of any other kind
+    #[command(flatten)]
+    svg: SvgOption,
+    /// What --svg draws [default: values]
+    #[arg(long, value_enum, value_name = "WHAT", requires = "svg")]
+    draw: Option<Subject>,
+    /// Let the proof, the checkpoint and the picture replace files of any other kind
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -175,6 +182,8 @@ pub fn run(args: Args) -> Result<Status> {
     let (names, position) = (reading.names(), reading.into_position());
     let all_moves =
         args.all_moves || (args.format().is_none() && position.empty_count() <= FEW_CELLS);
+    let svg = args.svg.check(args.force)?;
+    let drawn_proof = args.draw.unwrap_or_default().proof(&position, names)?;
     let (mut solver, time_limit) = args.solver.interruptible_solver()?;
     if let Some(path) = &args.checkpoint {
         if args.force {
@@ -207,6 +216,7 @@ pub fn run(args: Args) -> Result<Status> {
         None => {}
     }
     saved?;
+    svg.save_solution(drawn_proof, &solution, names, args.sums)?;
     match written {
         Err(error @ SolveError::ProofTooLarge(_)) => {
             output::error(format_args!(

@@ -13,7 +13,7 @@ use crate::cli::options::size_options;
 const NAMES: &str = "A cell is named by its column and its row: a1 is top left.";
 
 /// What follows `linesum` in each command's examples.
-const EXAMPLES: [(&str, &[&str]); 19] = [
+const EXAMPLES: [(&str, &[&str]); 20] = [
     (
         "linesum",
         &[
@@ -38,6 +38,7 @@ const EXAMPLES: [(&str, &[&str]); 19] = [
             "play",
             "play connect4 --level hard --as o",
             "play x../.o./... --as both",
+            "play connect4 --puzzles",
         ],
     ),
     (
@@ -46,6 +47,13 @@ const EXAMPLES: [(&str, &[&str]); 19] = [
             "review \"b2 b1 a1 c3\"",
             "review --game connect4 --rows-from bottom \"d1 d2 e1 a1\" --time-limit 10",
             "review game.psq --time-limit 10",
+        ],
+    ),
+    (
+        "puzzles",
+        &[
+            "puzzles --game connect4 --plies 7 --count 5",
+            "puzzles --game renju --plies 5..9 --count 12 --svg sheet.svg",
         ],
     ),
     (
@@ -126,9 +134,11 @@ pub fn parse() -> Cli {
     })
 }
 
-/// `play connect4` as `play --game connect4`. A file of that name is still read as a position.
+/// `play connect4` as `play --game connect4`, and likewise for `puzzles`. A file of that name is still read as a position.
 fn with_game_option(words: &[OsString]) -> Option<Vec<OsString>> {
-    words.get(1).filter(|&command| command == "play")?;
+    words
+        .get(1)
+        .filter(|&command| command == "play" || command == "puzzles")?;
     let is_game = |word: &str| Game::named(word).is_ok() && !std::path::Path::new(word).is_file();
     (2..words.len())
         // The value of `--resume` is optional, so it would let go of the name.

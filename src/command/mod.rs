@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::cli::{self, Status, audit, engine, jobs, play, review, solve, stats, table};
+use crate::cli::{self, Status, audit, engine, jobs, play, puzzles, review, solve, stats, table};
 
 /// Runs the command that the program's arguments name.
 pub fn run() -> ExitCode {
@@ -31,6 +31,8 @@ enum Command {
     Play(play::Args),
     /// Grade each move of a game, and name the first blunder
     Review(review::Args),
+    /// Make puzzles: positions that one move only wins, in so many plies
+    Puzzles(puzzles::Args),
     /// Play against your own program, and find the game that beats it
     Audit(audit::Args),
     /// Play freestyle gomoku for a manager such as Piskvork, by the Gomocup protocol
@@ -57,6 +59,7 @@ impl Command {
             Command::Solve(args) => solve::run(args),
             Command::Play(args) => play::run(args),
             Command::Review(args) => review::run(args),
+            Command::Puzzles(args) => puzzles::run(args),
             Command::Audit(args) => audit::run(args),
             Command::Engine(args) => engine::run(args),
             Command::Stats(args) => stats::run(args),

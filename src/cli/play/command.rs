@@ -32,7 +32,21 @@ pub enum Command {
 }
 
 /// Each command's key, its word, and what it does.
-pub const MENU: [(char, &str, &str); 10] = [
+pub fn menu(is_puzzle: bool) -> Vec<Entry> {
+    let entry = |entry: Entry| match entry.0 {
+        _ if !is_puzzle => Some(entry),
+        'u' => Some(('u', "undo", "try the puzzle again")),
+        'h' => Some(('h', "hint", "show the answer")),
+        'n' => Some(('n', "new", "go to the next puzzle")),
+        'l' => None,
+        _ => Some(entry),
+    };
+    MENU.into_iter().filter_map(entry).collect()
+}
+
+type Entry = (char, &'static str, &'static str);
+
+const MENU: [Entry; 10] = [
     ('u', "undo", "take back a move"),
     ('h', "hint", "suggest a move"),
     ('v', "values", "every move's value"),
@@ -57,7 +71,7 @@ impl Command {
             ("v" | "values", None) => Command::Values,
             ("s" | "sums", None) => Command::Sums,
             ("r" | "review", None) => Command::Review,
-            ("n" | "new" | "rematch", None) => Command::New,
+            ("n" | "new" | "next" | "rematch", None) => Command::New,
             ("l" | "level", _) => Command::Level(argument.map(String::from)),
             ("w" | "save", _) => {
                 let rest = rest.trim();

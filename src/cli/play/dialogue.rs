@@ -4,9 +4,9 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Context, Result};
 
-use super::command::{self, Command, MENU};
+use super::command::{self, Command};
 use super::session::{People, Session};
-use super::task::{Thinker, hinted_lines, hinted_win};
+use super::task::{Task, Thinker, marks};
 use super::{saved, words};
 use crate::cli::draw::{self, Label};
 use crate::cli::{Status, advice, interrupt, output, review, sums};
@@ -38,6 +38,9 @@ pub fn run(mut session: Session, mut thinker: Thinker) -> Result<Status> {
         while let Some(task) = session.task() {
             let finding = thinker.work(task, &session)?;
             let accepted = session.accept(finding);
+            if task == Task::Puzzle {
+                output::text(format_args!("\n{}.\n", words::players(&session)))?;
+            }
             tell(&mut session, accepted)?;
         }
         let page = page(&session);
@@ -54,7 +57,7 @@ pub fn run(mut session: Session, mut thinker: Thinker) -> Result<Status> {
             command => {
                 let is_new = command == Command::New && !session.is_asking();
                 let obeyed = session.obey(command);
-                if is_new {
+                if is_new && session.run.is_none() {
                     session.add_news(format!("New game. {}.", words::players(&session)));
                 }
                 tell(&mut session, obeyed)?;
@@ -73,16 +76,13 @@ fn tell(session: &mut Session, outcome: Result<()>) -> io::Result<()> {
     if let Some(news) = session.news.take() {
         output::text(format_args!("{news}\n"))?;
     }
-    let (hint, names) = (session.hint.take(), session.names());
-    if let Some(hint) = hint.filter(|hint| hint.reason.is_some()) {
-        let board = review::marked_board(
-            session.position(),
-            names,
-            &hinted_win(&hint),
-            hinted_lines(&hint),
-        );
+    let names = session.names();
+    if (session.hint.as_ref()).is_some_and(|hint| hint.reason.is_some()) {
+        let (win, lines) = marks(session);
+        let board = review::marked_board(session.position(), names, &win, lines);
         output::text(format_args!("\n{board}\n"))?;
     }
+    session.hint = None;
     if let Some(review) = session.review.take() {
         output::text(format_args!("\n{}", review::report(&review, names)))?;
         session.trusted.print_caveat()?;
@@ -90,7 +90,7 @@ fn tell(session: &mut Session, outcome: Result<()>) -> io::Result<()> {
     if std::mem::take(&mut session.shows_help) {
         let how = words::how_to_move(session);
         output::text(format_args!("To move, type {how}. Commands:\n"))?;
-        for (key, word, effect) in MENU {
+        for (key, word, effect) in command::menu(session.run.is_some()) {
             output::text(format_args!("  {key}  {word:7} {effect}\n"))?;
         }
         output::text(
@@ -107,7 +107,14 @@ fn page(session: &Session) -> String {
         let number = command::number(position, session.count_from, cell)?;
         Some(Label::dim(&number.to_string()))
     };
+    let (line, at_stake) = marks(session);
     let mut page = match session.values.as_ref().filter(|_| session.shows_values) {
+        _ if !line.is_empty() => {
+            format!(
+                "\n{}\n",
+                review::marked_board(position, names, &line, at_stake)
+            )
+        }
         Some(values) => {
             let board = draw::board_with_values(values, names);
             let estimates = words::estimates(session, values).map(|words| words + "\n");
@@ -136,6 +143,7 @@ fn page(session: &Session) -> String {
 /// Prompts for a command. The end of input is a request to leave.
 fn ask(session: &Session) -> Result<Command> {
     match session.is_over() {
+        true if session.run.is_some() => output::text("Type new, undo, hint or quit: ")?,
         true => output::text("Type review, new, undo or quit: ")?,
         false => output::text(format_args!("{}: ", words::state(session)))?,
     }

@@ -2,6 +2,7 @@
 
 mod command;
 mod dialogue;
+mod puzzles;
 mod saved;
 mod screen;
 mod session;
@@ -15,6 +16,7 @@ use anyhow::Result;
 use linesum::{Level, Opponent, Setup, Side};
 
 use super::options::{CoordinateOptions, GameOptions, SolverOptions};
+use super::progress::Progress;
 use super::trust::Trusted;
 use super::{Refusal, Status, given};
 use saved::Saves;
@@ -47,6 +49,12 @@ pub struct Args {
     /// Go on with a saved game [default: the one saved without a name]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "turn"])]
     resume: Option<Option<PathBuf>>,
+    /// Solve puzzles, which get harder or easier as you do
+    #[arg(long, conflicts_with_all = ["position", "turn", "people", "level", "save", "resume"])]
+    puzzles: bool,
+    /// The length of the first puzzle's win [default: 3]
+    #[arg(long, value_name = "N", requires = "puzzles", value_parser = clap::value_parser!(u16).range(1..))]
+    plies: Option<u16>,
     /// Play line by line, as in a pipe
     #[arg(long)]
     plain: bool,
@@ -61,13 +69,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let session = args.session()?;
+    let mut session = args.session()?;
     let time = (args.solver.limits.time_limit).unwrap_or(Opponent::THINKING_TIME);
     let mut solver = args.solver.limits.solver().books(args.solver.uses_books());
     if let Some(table) = args.solver.table()? {
         // Another game's table is refused now, rather than in the middle of this one.
         table.lookup(session.position())?;
         solver = solver.table(table);
+    }
+    if args.puzzles {
+        let plies = args.plies.map_or(puzzles::FIRST_PLIES, usize::from);
+        let progress = Progress::with(|| "looking for a puzzle".into());
+        let first = puzzles::find(
+            session.position().game(),
+            plies,
+            [],
+            &solver,
+            session.series.seed,
+        );
+        drop(progress);
+        session.pose(first?);
     }
     let thinker = Thinker::new(solver, time);
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");

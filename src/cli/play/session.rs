@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use linesum::{
-    Cell, CountFrom, Hint, Level, Names, Outcome, Position, Record, Review, RowsFrom, Setup, Side,
-    Solution,
+    Cell, CountFrom, Hint, Level, Names, Outcome, Position, Puzzle, Record, Review, RowsFrom,
+    Setup, Side, Solution, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
 use super::command::{self, Command};
+use super::puzzles::{Run, Stage};
 use super::saved::Saves;
 use super::task::{Finding, Task};
 use super::words;
@@ -91,6 +92,8 @@ impl Series {
 pub struct Session {
     pub record: Record,
     pub series: Series,
+    /// The puzzles, if those are being solved.
+    pub run: Option<Run>,
     pub count_from: Option<CountFrom>,
     pub trusted: Trusted,
     pub shows_values: bool,
@@ -117,6 +120,7 @@ impl Session {
         Session {
             record,
             series,
+            run: None,
             count_from: None,
             trusted: Trusted::default(),
             shows_values: false,
@@ -156,7 +160,8 @@ impl Session {
     }
 
     pub fn is_over(&self) -> bool {
-        self.position().outcome().is_some()
+        let is_stopped = |run: &Run| matches!(run.stage, Stage::Refuted(_) | Stage::Shown);
+        self.position().outcome().is_some() || self.run.as_ref().is_some_and(is_stopped)
     }
 
     /// Whether the news asks if a forbidden move is meant.
@@ -192,6 +197,21 @@ impl Session {
             Command::Move(text) if doubted.is_some() && text.eq_ignore_ascii_case("no") => {}
             // Here `n` means no, and must not throw the game away.
             Command::New if doubted.is_some() => {}
+            Command::Move(_) | Command::Place(_) if self.run.is_some() && self.is_over() => {
+                anyhow::bail!("type undo to try again, or new for the next puzzle")
+            }
+            Command::New if self.run.is_some() => self.requested = Some(Task::Puzzle),
+            Command::Undo if let Some(run) = &self.run => {
+                self.restart(Stage::Open(run.puzzle.plies()))
+            }
+            Command::Hint if let Some(run) = &mut self.run => {
+                run.fail();
+                self.restart(Stage::Shown);
+                self.news = Some(words::answer(self));
+            }
+            Command::Level(_) if self.run.is_some() => {
+                anyhow::bail!("in a puzzle the computer always defends as long as it can")
+            }
             Command::Move(text) => {
                 self.attempt(command::read_move(self.position(), &self.setup(), &text)?)?
             }
@@ -229,7 +249,9 @@ impl Session {
 
     /// What the computer has to work out before it is the player's turn again.
     pub fn task(&self) -> Option<Task> {
-        if self.requested.is_some() || self.is_over() {
+        if let Some(Stage::Moved(plies)) = self.run.as_ref().map(|run| &run.stage) {
+            Some(Task::Verdict(*plies))
+        } else if self.requested.is_some() || self.is_over() {
             self.requested
         } else if !self.series.people.play(self.position().turn()) {
             Some(Task::Reply)
@@ -254,10 +276,51 @@ impl Session {
                 self.news = Some(words::hint(self, &hint));
                 self.hint = Some(hint);
             }
-            Finding::Values(values) => self.values = Some(values),
-            Finding::Review(review) => self.review = Some(review),
+            Finding::Values(values) => {
+                self.run.iter_mut().for_each(Run::fail);
+                self.values = Some(values);
+            }
+            Finding::Review(review) => {
+                self.run.iter_mut().for_each(Run::fail);
+                self.review = Some(review);
+            }
+            Finding::Verdict(verdict) => {
+                self.news = Some(words::verdict(self, &verdict));
+                if let Verdict::Right {
+                    defence: Some(cell),
+                    ..
+                } = verdict
+                {
+                    self.play(cell)?;
+                }
+                if let Some(run) = &mut self.run {
+                    run.accept(verdict);
+                }
+            }
+            Finding::Puzzle(puzzle) => self.pose(puzzle),
         }
         Ok(())
+    }
+
+    /// Starts a run of puzzles with this one, or goes on to it.
+    pub fn pose(&mut self, puzzle: Puzzle) {
+        let stage = Stage::Open(puzzle.plies());
+        self.series.people = People::only(puzzle.position().turn());
+        self.news = Some(words::puzzle(&puzzle));
+        self.shows_values = false;
+        match &mut self.run {
+            Some(run) => run.go_on_to(puzzle),
+            None => self.run = Some(Run::new(puzzle)),
+        }
+        self.restart(stage);
+    }
+
+    /// Sets the puzzle up again.
+    fn restart(&mut self, stage: Stage) {
+        if let Some(run) = &mut self.run {
+            (self.record, self.values) = (Record::new(run.puzzle.position().clone()), None);
+            run.stage = stage;
+        }
     }
 
     /// Plays a person's move, but asks first if it is forbidden.
@@ -275,6 +338,11 @@ impl Session {
 
     fn play(&mut self, cell: Cell) -> Result<()> {
         self.record.play(cell)?;
+        if let Some(run) = &mut self.run
+            && let Stage::Open(plies) = run.stage
+        {
+            run.stage = Stage::Moved(plies);
+        }
         self.note_change()
     }
 

@@ -3,8 +3,12 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use linesum::{Cell, Hint, Level, Monitor, Opponent, Question, Reply, Review, Solution, Solver};
+use linesum::{
+    Cell, Hint, Level, Monitor, Opponent, Puzzle, Question, Reply, Review, Solution, Solver,
+    Verdict,
+};
 
+use super::puzzles::Stage;
 use super::session::Session;
 
 /// A review may take as long as this many moves.
@@ -16,6 +20,9 @@ pub enum Task {
     Hint,
     Values,
     Review,
+    /// Judging the last move of a puzzle, which was to win within this many plies.
+    Verdict(usize),
+    Puzzle,
 }
 
 pub enum Finding {
@@ -23,19 +30,31 @@ pub enum Finding {
     Hint(Hint),
     Values(Solution),
     Review(Review),
+    Verdict(Verdict),
+    Puzzle(Puzzle),
 }
 
 /// A hinted move and the play after it, if they are a proven win of more than one ply.
-pub fn hinted_win(hint: &Hint) -> Vec<Cell> {
+fn hinted_win(hint: &Hint) -> Vec<Cell> {
     let rest = hint.reason.as_ref().map(|reason| &reason.continuation[..]);
     let rest = rest.filter(|rest| !rest.is_empty());
     rest.map(|rest| [&[hint.reply.cell], rest].concat())
         .unwrap_or_default()
 }
 
-/// The lines at stake.
-pub fn hinted_lines(hint: &Hint) -> &[Vec<Cell>] {
-    hint.reason.as_ref().map_or(&[], |reason| &reason.lines)
+/// The numbered stones and the lines at stake of a hint, or of a puzzle's refutation or answer.
+pub fn marks(session: &Session) -> (Vec<Cell>, &[Vec<Cell>]) {
+    match (&session.hint, &session.run) {
+        (Some(hint), _) => (
+            hinted_win(hint),
+            hint.reason.as_ref().map_or(&[], |r| &r.lines),
+        ),
+        (_, Some(run)) if let Stage::Refuted(verdict) = &run.stage => {
+            (run.line().into(), verdict.lines())
+        }
+        (_, Some(run)) => (run.line().into(), &[]),
+        (None, None) => (Vec::new(), &[]),
+    }
 }
 
 pub struct Thinker {
@@ -70,6 +89,20 @@ impl Thinker {
             Task::Review => {
                 let time = self.time.saturating_mul(REVIEW_MOVES);
                 Finding::Review(Review::new(opponent.solver(), record, Some(time))?)
+            }
+            Task::Verdict(plies) => {
+                let mut before = record.clone();
+                let cell = before.undo().context("no move has been played")?;
+                let verdict = Verdict::new(opponent.solver(), before.position(), plies, cell, None);
+                Finding::Verdict(verdict?)
+            }
+            Task::Puzzle => {
+                let run = session.run.as_ref().context("this is no run of puzzles")?;
+                let seed = session
+                    .series
+                    .seed
+                    .wrapping_add(1 + run.earlier.len() as u64);
+                Finding::Puzzle(run.find_next(opponent.solver(), seed)?)
             }
         })
     }

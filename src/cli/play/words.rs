@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use linesum::{Game, Hint, Outcome, Reply, Solution};
+use linesum::{Game, Hint, Outcome, Puzzle, Reply, Solution, Verdict};
 
 use super::command::highest_number;
+use super::puzzles::Stage;
 use super::session::{People, Session};
 use crate::cli::draw;
 use crate::cli::estimates;
+use crate::cli::puzzles::task;
 use crate::cli::review::value_in_words;
 
 /// The most moves of a hint's line that are named.
@@ -34,6 +36,9 @@ pub fn rules(game: &Game) -> String {
 }
 
 pub fn players(session: &Session) -> String {
+    if let Some(run) = &session.run {
+        return format!("Puzzle {}: {}", run.earlier.len() + 1, task(&run.puzzle));
+    }
     let (people, level) = (session.series.people, session.series.level);
     match people.side() {
         Some(side) => format!("You are {side}, the computer is {} ({level})", !side),
@@ -43,6 +48,9 @@ pub fn players(session: &Session) -> String {
 }
 
 pub fn score(session: &Session) -> String {
+    if let Some((clean, all)) = session.run.as_ref().map(|run| run.score()) {
+        return format!("First try: {clean} of {all}");
+    }
     let score = session.score();
     let (one, other) = match session.series.people.side() {
         Some(_) => ("you", "computer"),
@@ -55,6 +63,15 @@ pub fn score(session: &Session) -> String {
 /// Whose move it is, or how the game ended.
 pub fn state(session: &Session) -> String {
     let (position, you) = (session.position(), session.series.people.side());
+    match session.run.as_ref().map(|run| &run.stage) {
+        Some(Stage::Open(plies)) => {
+            return format!("Your move ({}), to win in {plies}", position.turn());
+        }
+        Some(Stage::Refuted(_)) => return "Not that move.".into(),
+        Some(Stage::Shown) => return "That is the answer.".into(),
+        Some(Stage::Solved) => return "Solved!".into(),
+        Some(Stage::Moved(_)) | None => {}
+    }
     match position.outcome() {
         None if you == Some(position.turn()) => format!("Your move ({})", position.turn()),
         None => format!("{} to move", position.turn()),
@@ -126,6 +143,39 @@ pub fn estimates(session: &Session, solution: &Solution) -> Option<String> {
         "{}Estimated chances: {all}.",
         proven.unwrap_or_default()
     ))
+}
+
+/// What is proven of a puzzle.
+pub fn puzzle(puzzle: &Puzzle) -> String {
+    match puzzle.forcing {
+        true => "Only one move wins so fast. Others may win more slowly.".into(),
+        false => "Only one move wins.".into(),
+    }
+}
+
+/// What a move in a puzzle does, and the defence to it.
+pub fn verdict(session: &Session, verdict: &Verdict) -> String {
+    let (names, moves) = (session.names(), session.record.moves());
+    let played = names.list(&moves[moves.len() - 1..]);
+    let sequel = match verdict {
+        Verdict::Right {
+            defence: Some(cell),
+            ..
+        } => {
+            format!(
+                " {} plays {}.",
+                session.position().turn(),
+                names.cell(*cell)
+            )
+        }
+        _ => String::new(),
+    };
+    format!("{played} {}.{sequel}", verdict.words(names))
+}
+
+pub fn answer(session: &Session) -> String {
+    let line = session.run.as_ref().map_or(&[][..], |run| run.line());
+    format!("The win: {}.", session.names().list(line))
 }
 
 pub fn saved(file: Option<&Path>) -> String {

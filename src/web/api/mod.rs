@@ -29,6 +29,9 @@ pub fn routes(key: Key) -> Router<Arc<App>> {
         .route("/read", post(positions::read))
         .route("/solve", post(positions::solve))
         .route("/stats", post(positions::stats))
+        .route("/puzzles", post(positions::puzzles))
+        .route("/attempt", post(positions::attempt))
+        .route("/picture", post(positions::picture))
         .merge(stored().route_layer(middleware::from_fn_with_state(key, key::require)))
         .layer(DefaultBodyLimit::max(extract::MAX_BODY))
 }

@@ -48,7 +48,10 @@ impl Controls {
                 self.reviewed = Some(crate::cli::review::key_move(review) - 1)
             }
             Finding::Reply(reply) if !layout.fits() => self.cursor = reply.cell,
-            Finding::Reply(_) | Finding::Values(_) => {}
+            Finding::Puzzle(puzzle) => {
+                self.cursor = *puzzle.history.moves().last().unwrap_or(&self.cursor)
+            }
+            Finding::Reply(_) | Finding::Values(_) | Finding::Verdict(_) => {}
         }
     }
 

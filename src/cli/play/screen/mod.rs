@@ -75,10 +75,11 @@ impl Screen {
             let is_watched = session.series.people == People::None;
             let task = (session.task()).filter(|_| !is_watched || self.commands.is_empty());
             let outcome = if let Some(task) = task {
-                let finding = self.wait_for(task, session, thinker)?;
+                let finding = self.wait_for(task, session, thinker);
                 if self.leaving.is_some() {
                     continue;
                 }
+                let finding = finding?;
                 self.controls.follow(&finding, &self.layout(session));
                 session.accept(finding)
             } else if let Some(command) = self.commands.pop_front() {
@@ -153,7 +154,8 @@ impl Screen {
             None => {}
             Some(Input::Interrupt) => self.leaving = Some(Status::Interrupted),
             // A click during the computer's turn is more likely a double click than a move.
-            Some(Input::Event(Event::Mouse(_))) if task == Some(Task::Reply) => {}
+            Some(Input::Event(Event::Mouse(_)))
+                if matches!(task, Some(Task::Reply | Task::Verdict(_) | Task::Puzzle)) => {}
             Some(Input::Event(event)) => match self.controls.handle(event, session, &layout) {
                 Some(Command::Quit) if self.commands.is_empty() => {
                     self.leaving = Some(Status::Done);

@@ -6,7 +6,7 @@ use linesum::{Names, Review};
 use super::board::{DIM, colour};
 use super::canvas::{Canvas, Point, at};
 use super::controls::Controls;
-use crate::cli::play::command::MENU;
+use crate::cli::play::command::menu;
 use crate::cli::play::session::Session;
 use crate::cli::{chart, review, sums};
 
@@ -25,7 +25,7 @@ pub fn draw(session: &Session, controls: &Controls, size: Point) -> Canvas {
     let rows = size.y.saturating_sub(2).max(1);
     let most = rows * (size.x / COLUMN).max(1);
     let (heading, lines) = match (&session.review, controls.reviewed) {
-        _ if session.shows_help => ("Keys".into(), help()),
+        _ if session.shows_help => ("Keys".into(), help(session)),
         (Some(review), Some(index)) => (
             "Review".into(),
             around(index, grades(review, session.names(), index), most),
@@ -51,10 +51,12 @@ fn around(index: usize, mut lines: Vec<Line>, most: usize) -> Vec<Line> {
     lines.drain(first..).take(most).collect()
 }
 
-fn help() -> Vec<Line> {
-    let keys = MENU.map(|(key, _, effect)| format!("{key}  {effect}"));
+fn help(session: &Session) -> Vec<Line> {
+    let keys = menu(session.run.is_some())
+        .into_iter()
+        .map(|(key, _, effect)| format!("{key}  {effect}"));
     let notes = ["", "[ ] marks the last move,", "* * the lines at stake."];
-    let lines = keys.into_iter().chain(notes.map(String::from));
+    let lines = keys.chain(notes.map(String::from));
     lines.map(|line| (line, Style::new())).collect()
 }
 

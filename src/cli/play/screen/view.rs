@@ -7,9 +7,9 @@ use super::canvas::{Canvas, Point, at};
 use super::controls::{Controls, acts_at_once};
 use super::layout::{FOOTER, INDENT, Layout};
 use super::panel;
-use crate::cli::play::command::{Command, MENU};
+use crate::cli::play::command::{Command, menu};
 use crate::cli::play::session::Session;
-use crate::cli::play::task::{Task, hinted_lines, hinted_win};
+use crate::cli::play::task::{Task, marks};
 use crate::cli::play::words;
 use crate::cli::review;
 
@@ -81,6 +81,7 @@ fn board<'a>(session: &'a Session, controls: &Controls) -> Board<'a> {
     }
     let can_move = !session.is_over() && session.series.people.play(position.turn());
     let values = session.values.as_ref().filter(|_| session.shows_values);
+    let (win, at_stake) = marks(session);
     Board {
         position,
         names: session.names(),
@@ -91,9 +92,9 @@ fn board<'a>(session: &'a Session, controls: &Controls) -> Board<'a> {
             .unwrap_or_default(),
         before: position,
         candidates: values.map_or(&[], |solution| &solution.candidates),
-        win: session.hint.as_ref().map(hinted_win).unwrap_or_default(),
-        at_stake: session.hint.as_ref().map_or(&[], hinted_lines),
-        is_numbered: true,
+        win,
+        at_stake,
+        is_numbered: session.run.is_none() || !session.is_over(),
         count_from: session.count_from,
     }
 }
@@ -151,10 +152,15 @@ fn prompt(
 ) {
     let (state, advice) = match task {
         Some(Task::Review) => ("Reviewing…".into(), String::new()),
+        Some(Task::Puzzle) => ("Looking for a puzzle…".into(), String::new()),
         Some(_) => ("Thinking…".into(), String::new()),
         None if controls.reviewed.is_some() => (
             "Review:".into(),
             "arrows step through the moves, Esc goes back".into(),
+        ),
+        None if session.is_over() && session.run.is_some() => (
+            words::state(session),
+            "Press n for the next puzzle, u to try this one again.".into(),
         ),
         None if session.is_over() => (
             words::state(session),
@@ -174,14 +180,20 @@ fn prompt(
     let next = canvas.write(next, " ", Style::new().invert()) + at(1, 0);
     let key = |&&(key, ..): &&(char, _, _)| Command::read(&key.to_string());
     let command = Command::read(&controls.typed);
-    if let Some((.., effect)) = MENU.iter().find(|entry| key(entry) == command) {
+    if let Some((.., effect)) = menu(session.run.is_some())
+        .iter()
+        .find(|entry| key(entry) == command)
+    {
         canvas.write(next, &format!("Enter: {effect}"), DIM);
     }
 }
 
 /// A key that has to be entered, because it could start a move, is shown with `↵`.
 fn keys(canvas: &mut Canvas, mut place: Point, session: &Session) {
-    for (key, word, _) in MENU.into_iter().filter(|&(_, word, _)| word != "level") {
+    for (key, word, _) in menu(session.run.is_some())
+        .into_iter()
+        .filter(|&(_, word, _)| word != "level")
+    {
         place = canvas.write(place, &key.to_string(), BOLD);
         let gap = if acts_at_once(key, session) {
             ' '
