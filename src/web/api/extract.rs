@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use axum::body::Bytes;
-use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Request};
 use axum::http::{StatusCode, request::Parts};
 use linesum::{Game, api};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -13,15 +13,18 @@ use crate::web::connections::SENDING_TIME;
 use crate::web::failure::{Failure, Result};
 
 /// Room for the largest board, drawn generously.
-pub const MAX_BODY: usize = 64 << 10;
+const MAX_BODY: usize = 64 << 10;
+/// Room for an answer that is sent back to be drawn, such as a long game's review.
+pub const MAX_ANSWER: usize = 2 << 20;
 
 /// A JSON object, whatever type it claims to be.
-pub struct Body(pub api::Body);
+pub struct Body<const MAX: usize = MAX_BODY>(pub api::Body);
 
-impl<S: Send + Sync> FromRequest<S> for Body {
+impl<S: Send + Sync, const MAX: usize> FromRequest<S> for Body<MAX> {
     type Rejection = Failure;
 
-    async fn from_request(request: Request, state: &S) -> Result<Body> {
+    async fn from_request(mut request: Request, state: &S) -> Result<Self> {
+        DefaultBodyLimit::max(MAX).apply(&mut request);
         let bytes = tokio::time::timeout(SENDING_TIME, Bytes::from_request(request, state)).await;
         let bytes = bytes.map_err(|_| {
             let reason = format!("the body did not arrive within {SENDING_TIME:?}");
@@ -29,7 +32,7 @@ impl<S: Send + Sync> FromRequest<S> for Body {
         })?;
         let bytes = bytes.map_err(|error| match error.status() {
             status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Failure::new(status, format!("the body is over {} KiB", MAX_BODY >> 10))
+                Failure::new(status, format!("the body is over {} KiB", MAX >> 10))
             }
             status => Failure::new(status, error.body_text()),
         })?;

@@ -6,10 +6,10 @@ mod games;
 mod paste;
 mod players;
 mod positions;
+mod puzzles;
 
 use std::sync::Arc;
 
-use axum::extract::DefaultBodyLimit;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
@@ -29,11 +29,10 @@ pub fn routes(key: Key) -> Router<Arc<App>> {
         .route("/read", post(positions::read))
         .route("/solve", post(positions::solve))
         .route("/stats", post(positions::stats))
-        .route("/puzzles", post(positions::puzzles))
-        .route("/attempt", post(positions::attempt))
-        .route("/picture", post(positions::picture))
+        .route("/puzzles", post(puzzles::make))
+        .route("/attempt", post(puzzles::attempt))
+        .route("/picture", post(puzzles::picture))
         .merge(stored().route_layer(middleware::from_fn_with_state(key, key::require)))
-        .layer(DefaultBodyLimit::max(extract::MAX_BODY))
 }
 
 /// The routes that read or change players and games.

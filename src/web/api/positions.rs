@@ -4,16 +4,13 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use linesum::{Position, Setup, Side, Stats, api};
+use linesum::{Setup, Stats, api};
 use serde::Serialize;
 
 use super::extract::Body;
 pub use super::paste::read;
 use super::{State, answer, aside};
-use crate::web::failure::{Failure, Result};
-
-/// The most that one request may ask for.
-const MOST_PUZZLES: usize = 1000;
+use crate::web::failure::Result;
 
 pub async fn board(Body(body): Body) -> Result<Response> {
     answer(move || Ok(api::board(&body)?)).await
@@ -47,32 +44,6 @@ pub async fn stats(app: State, mut body: Body) -> Result<Response> {
         Ok(Json(Answer { stats, csv }).into_response())
     });
     count.await
-}
-
-pub async fn puzzles(app: State, mut body: Body) -> Result<Response> {
-    body.limit_time(app.searches.time_limit)?;
-    if body.optional("count")? > Some(MOST_PUZZLES) {
-        let reason = format!("`count` is at most {MOST_PUZZLES}; `linesum puzzles` makes more");
-        return Err(Failure::bad(reason));
-    }
-    let empty = Position::empty(&body.game().await?, Side::X);
-    let search = (app.searches).run(&empty, move |opponent| {
-        Ok(Json(api::puzzles(&body, opponent.solver())?).into_response())
-    });
-    search.await
-}
-
-pub async fn attempt(app: State, Body(mut body): Body) -> Result<Response> {
-    body.limit_time(app.searches.time_limit)?;
-    let (reading, body) = aside(move || Ok((body.reading(&Setup::default())?, body))).await?;
-    let search = (app.searches).run(reading.position(), move |opponent| {
-        Ok(Json(api::attempt(&body, opponent.solver())?).into_response())
-    });
-    search.await
-}
-
-pub async fn picture(Body(body): Body) -> Result<Response> {
-    answer(move || Ok(api::picture(&body)?)).await
 }
 
 /// A request may shorten the server's time limit, but not lengthen it.

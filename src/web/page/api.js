@@ -36,6 +36,10 @@ import { authorization } from "./access.js";
  * @typedef {Move & Value & Estimated & {side: Side, best: Move[],
  *   grade: "best" | "inexact" | "blunder" | "unknown",
  *   keeps_result?: boolean, longer_defence?: Move, reason?: Reason, refutation?: Move[]}} Graded
+ * @typedef {Kind & {position: string, turn: Side, plies: number, continuation: Move[],
+ *   forcing: boolean, history: Move[]}} Puzzle
+ * @typedef {{right: boolean, text: string, replies: Move[], plies: number | null,
+ *   lines: number[][]}} Verdict
  * @typedef {{start: Value & Estimated, summary: string[], moves: Graded[]}} Review
  * @typedef {{total: number, by_result: Record<Outcome, number> | null}} Positions
  * @typedef {{positions: Positions, positions_up_to_symmetry: Positions,
@@ -104,6 +108,18 @@ export const solve = (question, signal) => call("POST", "solve", question, signa
 
 /** @type {(kind: Kind, signal: AbortSignal) => Promise<Stats>} */
 export const stats = (kind, signal) => call("POST", "stats", { ...kind, csv: true }, signal);
+
+/**
+ * @type {(wanted: Kind & {plies?: number, seed?: number, count: number, time_limit?: number},
+ *   signal: AbortSignal) => Promise<{puzzles: Puzzle[], shortfall: string | null}>}
+ */
+export const puzzles = (wanted, signal) => call("POST", "puzzles", wanted, signal);
+
+/** @type {(move: Setup & {plies: number}, signal: AbortSignal) => Promise<Verdict>} */
+export const attempt = (move, signal) => call("POST", "attempt", move, signal);
+
+/** @type {(answer: object, signal: AbortSignal) => Promise<{svg: string}>} */
+export const picture = (answer, signal) => call("POST", "picture", answer, signal);
 
 /** @type {(signal: AbortSignal) => Promise<{players: Player[]}>} */
 export const players = (signal) => call("GET", "players", undefined, signal);

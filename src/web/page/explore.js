@@ -22,6 +22,7 @@ import { candidateList, unrefutedText } from "./estimates.js";
 import { extend, findingsOf, learn, provenPart } from "./findings.js";
 import { REPEATS, shortcuts } from "./keys.js";
 import { addAddress, showAddress } from "./links.js";
+import { Download } from "./pictures.js";
 import { addressOf, readPlace, setupOf, withStones } from "./places.js";
 import { Search } from "./search.js";
 import { SetupPanel } from "./setup.js";
@@ -50,6 +51,7 @@ class Explorer {
   #latestLine;
   #view;
   #setup;
+  #download;
   #problem = new Message();
   #notice = new Message("notice");
   #title = element("h1");
@@ -76,6 +78,7 @@ class Explorer {
     this.#latest = latestOnly(signal);
     this.#latestLine = latestOnly(signal);
     this.#view = new BoardView((cell) => this.#pick(cell), signal, REPEATS);
+    this.#download = new Download("Download picture", "position", () => this.#subject(), signal);
     this.#setup = new SetupPanel(signal, {
       go: (place, ...notice) => this.#go(place, addAddress, notice),
       reveal: () => this.#view.reveal(),
@@ -96,7 +99,9 @@ class Explorer {
       this.#candidates,
       this.#showWin,
       this.#search.note,
-      box("buttons", this.#search.button, this.#copy),
+      box("buttons", this.#search.button),
+      this.#download.problem.element,
+      box("buttons", this.#copy, this.#download.button),
     );
     const stage = box("stage", this.#title, this.#rule, this.#view.element);
     this.#arrive(this.#place, await api.board(setupOf(this.#place), this.#signal), showAddress);
@@ -266,6 +271,12 @@ class Explorer {
     return this.#goal.line[this.#goal.at] ?? best?.name ?? "";
   }
 
+  /** What is on the board, for its picture. */
+  #subject() {
+    const { board, k, rules, position, turn, rows_from } = this.#board ?? {};
+    return { board, k, rules, position, turn, rows_from, ...this.#solution, sums: true };
+  }
+
   #copyLink() {
     return this.#problem.guard(async () => {
       await navigator.clipboard.writeText(location.href);
@@ -303,7 +314,7 @@ class Explorer {
     enable(this.#first, this.#goal.at > 0);
     enable(this.#back, this.#goal.at > 0);
     enable(this.#forward, Boolean(this.#nextMove()));
-    this.#copy.hidden = editing;
+    this.#copy.hidden = this.#download.button.hidden = editing;
     this.#showWin.hidden = !isWin(solution) || board.over;
     this.#search.draw();
     this.#drawMoves();

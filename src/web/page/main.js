@@ -9,11 +9,13 @@ import { showGame } from "./game.js";
 import { ignoreRepeats } from "./keys.js";
 import { showLobby } from "./lobby.js";
 import { showPlayers } from "./players.js";
+import { showPuzzles } from "./puzzles.js";
 import { showStatistics } from "./statistics.js";
 
 /** @type {Map<string, (visit: Visit) => Promise<void>>} */
 const VIEWS = new Map([
   ["play", (visit) => (visit.id ? showGame(visit) : showLobby(visit))],
+  ["puzzles", showPuzzles],
   ["explore", showExplorer],
   ["statistics", showStatistics],
   ["players", showPlayers],
@@ -62,7 +64,7 @@ function keyless(advice) {
     "stack",
     element("h1", {}, "Open the link from the terminal"),
     element("p", {}, advice),
-    note(link("Explore"), " and ", link("Statistics"), " work without it."),
+    note(link("Puzzles"), ", ", link("Explore"), " and ", link("Statistics"), " work without it."),
   );
 }
 

@@ -6,6 +6,7 @@ import * as api from "./api.js";
 import { Message, announce, box, button, card, element, fill, latestOnly, note } from "./dom.js";
 import { leadChart, leadText, percent } from "./estimates.js";
 import { linkTo } from "./links.js";
+import { Download } from "./pictures.js";
 import { Search } from "./search.js";
 import { gradeLegend, gradeTag } from "./grades.js";
 import { kindOf, valueText } from "./words.js";
@@ -33,6 +34,7 @@ export class ReviewPanel {
   #signal;
   #latestMoment;
   #showMoment;
+  #download;
   #problem = new Message();
   #verdict = note();
   #chart = box("likely");
@@ -48,6 +50,8 @@ export class ReviewPanel {
     this.#signal = signal;
     this.#latestMoment = latestOnly(signal);
     this.#showMoment = showMoment;
+    this.#download = new Download("Download picture", "review", () => this.#review ?? {}, signal);
+    this.#download.button.hidden = true;
   }
 
   /** @param {Game} game */
@@ -62,7 +66,8 @@ export class ReviewPanel {
       this.#chart,
       this.#problem.element,
       this.#search.note,
-      this.#search.button,
+      this.#download.problem.element,
+      box("buttons", this.#search.button, this.#download.button),
     ];
     fill(this.element, card("Review", ...parts, this.#list, gradeLegend()));
     this.#search.draw();
@@ -102,6 +107,7 @@ export class ReviewPanel {
   /** @param {Game} game @param {Review} review */
   #draw(game, review) {
     this.#review = review;
+    this.#download.button.hidden = false;
     fill(this.#verdict, review.summary.join(" "));
     fill(this.#chart, leadChart(review));
     const rows = review.moves.map((move, ply) => {
