@@ -66,7 +66,9 @@ mod table;
 pub mod tools;
 mod value;
 
-pub use audit::{Audit, AuditError, AuditPlan, Coverage, Loss, Mistake, Sample};
+pub use audit::{
+    Audit, AuditError, AuditPlan, Choice, Coverage, ExpectedScore, Loss, Mistake, Sample,
+};
 pub use estimate::{Candidate, Chances};
 pub use game::{Cell, Foul, Game, GameError, Outcome, Position, PositionError, Rules, Shape, Side};
 pub use notation::{

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use super::{Audit, AuditError, AuditPlan, Loss, Mistake, PlayerError};
+use super::{Audit, AuditError, AuditPlan, Choice, Loss, Mistake, PlayerError, policy};
 use crate::game::{Cell, Outcome, Position};
 use crate::limits::Limits;
 use crate::play::{Grade, Record, Review, ReviewedMove};
@@ -55,7 +55,7 @@ pub(super) fn after(position: &Position, cell: Cell) -> Position {
 
 pub(super) struct Examiner<'a> {
     solver: &'a mut Solver,
-    player: &'a mut dyn FnMut(&Position) -> Result<Cell, PlayerError>,
+    player: &'a mut dyn FnMut(&Position) -> Result<Choice, PlayerError>,
     limits: Limits<'a>,
     /// A 64-bit hash of each position and move that is in the tally.
     counted: FxHashSet<u64>,
@@ -66,7 +66,7 @@ pub(super) struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub fn new(
         solver: &'a mut Solver,
-        player: &'a mut dyn FnMut(&Position) -> Result<Cell, PlayerError>,
+        player: &'a mut dyn FnMut(&Position) -> Result<Choice, PlayerError>,
         start: &Position,
         plan: &'a AuditPlan,
     ) -> Examiner<'a> {
@@ -85,6 +85,8 @@ impl<'a> Examiner<'a> {
             mistakes: Vec::new(),
             shortest_loss: None,
             unproven_loss: None,
+            is_policy: false,
+            expected_scores: Vec::new(),
             stopped: None,
         };
         Examiner {
@@ -106,26 +108,39 @@ impl<'a> Examiner<'a> {
         Ok(wanted.min(self.limits.deadline.map_or(wanted, left)))
     }
 
-    /// The player's move, which is legal.
+    /// The player's move, or the first of its likeliest. It is legal.
     pub fn ask(&mut self, position: &Position) -> Result<Cell, Halt> {
+        let moves = self.distribution(position)?.into_iter().rev();
+        let likeliest = moves.max_by(|a, b| a.1.total_cmp(&b.1));
+        Ok(likeliest.expect("a distribution has a move").0)
+    }
+
+    /// The legal moves that the player may make, each with its probability.
+    pub fn distribution(&mut self, position: &Position) -> Result<Vec<(Cell, f64)>, Halt> {
         self.allow(Duration::MAX)?;
         let answer = (self.player)(position);
         if self.limits.monitor.is_cancelled() {
             return Err(Halt::Stopped(Limit::Cancelled));
         }
         let at = || Box::new(position.clone());
-        let error = match answer.map(|cell| position.after(cell).map(|_| cell)) {
-            Ok(Ok(cell)) => return Ok(cell),
-            Ok(Err(cause)) => AuditError::Illegal {
-                position: at(),
-                cause,
-            },
-            Err(cause) => AuditError::Player {
-                position: at(),
-                cause,
-            },
+        let fault = |cause| AuditError::Player {
+            position: at(),
+            cause,
         };
-        Err(Halt::Failed(error))
+        let illegal = |cause| AuditError::Illegal {
+            position: at(),
+            cause,
+        };
+        let moves = answer.map_err(fault).and_then(|choice| match choice {
+            Choice::Move(cell) => {
+                (position.after(cell).map_err(illegal)).map(|_| vec![(cell, 1.0)])
+            }
+            Choice::Probabilities(weights) => {
+                self.audit.is_policy = true;
+                policy::distribution(position, &weights).map_err(|cause| fault(cause.into()))
+            }
+        });
+        moves.map_err(Halt::Failed)
     }
 
     /// Grades a legal move within `time`, and counts it unless it is counted already.

@@ -1,9 +1,11 @@
 //! An audit as JSON, and the question that an audited program reads.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
-use super::{Audit, Mistake, Sample};
-use crate::game::{Position, Side};
+use super::{Audit, ExpectedScore, Mistake, Sample};
+use crate::game::{Outcome, Position, Side};
 use crate::notation::{ForbiddenMove, NamedMove, Names, RowsFrom};
 use crate::play::{Grade, Record};
 use crate::solver::MoveJson;
@@ -40,6 +42,16 @@ struct AuditJson<'a, R> {
     losing_move: Option<MistakeJson<R>>,
     unproven_loss: Option<Vec<NamedMove>>,
     mistakes: Vec<MistakeJson<R>>,
+    #[serde(flatten)]
+    policy: Option<PolicyJson>,
+}
+
+/// Scores by side. Only a policy has these keys.
+#[derive(Serialize)]
+struct PolicyJson {
+    policy: bool,
+    expected_score: Option<BTreeMap<&'static str, f64>>,
+    perfect_score: Option<BTreeMap<&'static str, f64>>,
 }
 
 #[derive(Serialize)]
@@ -84,6 +96,11 @@ impl Audit {
             reason: played.reason.as_ref().map(|reason| reason.json(names)),
         };
         let loss = self.shortest_loss.as_ref();
+        let by_side = |figure: fn(&ExpectedScore) -> f64| {
+            let entry = |one: &ExpectedScore| (Outcome::Win(one.side).name(), figure(one));
+            let scores = &self.expected_scores;
+            (!scores.is_empty()).then(|| scores.iter().map(entry).collect())
+        };
         AuditJson {
             start: &self.start,
             rows_from,
@@ -101,6 +118,11 @@ impl Audit {
             losing_move: loss.map(|loss| mistake(&loss.losing_move)),
             unproven_loss: self.unproven_loss.as_ref().map(game),
             mistakes: self.mistakes.iter().map(mistake).collect(),
+            policy: self.is_policy.then(|| PolicyJson {
+                policy: true,
+                expected_score: by_side(|one| one.score),
+                perfect_score: by_side(|one| one.perfect),
+            }),
         }
     }
 }

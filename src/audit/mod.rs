@@ -2,10 +2,12 @@
 //!
 //! [`walk`] tries every line of play against the player, and [`sample`] plays seeded games where
 //! there are too many lines, or the player's answers vary. Both go through an [`Examiner`], which asks for moves and grades them.
+//! [`policy`] finds the expected score of a player that gives probabilities.
 
 mod examiner;
 mod json;
 mod plan;
+mod policy;
 mod sample;
 mod walk;
 
@@ -13,6 +15,7 @@ use std::error::Error;
 
 use examiner::{Examiner, Halt};
 pub use plan::{AuditPlan, Coverage};
+pub use policy::{Choice, ExpectedScore};
 
 use crate::game::{Cell, Position, PositionError, Side};
 use crate::play::{Record, ReviewedMove};
@@ -66,6 +69,10 @@ pub struct Audit {
     pub shortest_loss: Option<Loss>,
     /// The shortest lost game of which that is neither proven nor refuted. Only a sample has one.
     pub unproven_loss: Option<Record>,
+    /// Whether the player gave probabilities. All the above is then about its likeliest moves.
+    pub is_policy: bool,
+    /// What such a policy scores on each of its sides, if the game is small enough to tell exactly.
+    pub expected_scores: Vec<ExpectedScore>,
     /// What ended the audit early, if anything did.
     pub stopped: Option<Limit>,
 }
@@ -164,6 +171,31 @@ impl Audit {
         plan: &AuditPlan,
         mut player: impl FnMut(&Position) -> Result<Cell, Box<dyn Error + Send + Sync>>,
     ) -> Result<Audit, AuditError> {
+        Audit::of_policy(solver, start, plan, |position| {
+            player(position).map(Choice::Move)
+        })
+    }
+
+    /// As [`Audit::new`], for a player that may give probabilities. Its likeliest move is graded, and
+    /// the first of several. A complete walk is followed by its [expected
+    /// scores](Audit::expected_scores), if at most 500,000 positions can arise, or 12 million with
+    /// [`Coverage::EveryLine`].
+    ///
+    /// ```
+    /// use linesum::{Audit, AuditPlan, Choice, Position, Solver};
+    ///
+    /// let (start, plan): (Position, _) = (".../.../...".parse()?, AuditPlan::default());
+    /// let uniform = |_: &Position| Ok(Choice::Probabilities(vec![1.0; 9]));
+    /// let audit = Audit::of_policy(&mut Solver::new(), &start, &plan, uniform)?;
+    /// assert!(audit.expected_scores.iter().all(|side| side.score < side.perfect));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn of_policy(
+        solver: &mut Solver,
+        start: &Position,
+        plan: &AuditPlan,
+        mut player: impl FnMut(&Position) -> Result<Choice, Box<dyn Error + Send + Sync>>,
+    ) -> Result<Audit, AuditError> {
         if start.outcome().is_some() {
             return Err(AuditError::GameOver);
         }
@@ -172,6 +204,9 @@ impl Audit {
         let finished = match games {
             None => walk::walk(&mut examiner).and_then(|()| match examiner.audit.varies_at {
                 Some(_) => sample::sample(&mut examiner, Coverage::GAMES, plan),
+                None if examiner.audit.is_policy && plan.evaluates_from(start) => {
+                    policy::evaluate(&mut examiner)
+                }
                 None => Ok(()),
             }),
             Some(games) => sample::sample(&mut examiner, games, plan),

@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use super::AuditError;
+use super::policy::most_positions;
 use crate::game::{Position, Side};
 use crate::limits::Monitor;
 
@@ -25,6 +26,10 @@ impl Coverage {
     const FEW_LINES: u64 = 200_000;
     /// The lines of play that are walked on request: those of 16 empty cells, or more under gravity.
     pub(super) const MAX_LINES: u64 = 20_000_000;
+    /// The positions over which a policy is evaluated unasked: those of 13 empty cells.
+    const FEW_POSITIONS: f64 = 5e5;
+    /// Those over which it is on request: of 16 empty cells. No 32 have so few, even in one column.
+    const MAX_POSITIONS: f64 = 12e6;
     /// The usual size of a sample.
     pub(super) const GAMES: u64 = 40;
 }
@@ -93,6 +98,15 @@ impl AuditPlan {
     /// the solver the same monitor to stop its searches too.
     pub fn monitor(self, monitor: Monitor) -> AuditPlan {
         AuditPlan { monitor, ..self }
+    }
+
+    /// Whether a walk from here is followed by a policy's expected scores.
+    pub(super) fn evaluates_from(&self, start: &Position) -> bool {
+        most_positions(start)
+            <= match self.coverage {
+                Coverage::EveryLine => Coverage::MAX_POSITIONS,
+                _ => Coverage::FEW_POSITIONS,
+            }
     }
 
     /// The size of the sample, or `None` if every line is to be walked.

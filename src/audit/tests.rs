@@ -320,3 +320,66 @@ fn a_player_whose_answers_vary_gets_a_sample() {
         assert!(audit.positions <= answers.len() as u64);
     }
 }
+
+fn audit_policy(start: &Position, mut policy: impl FnMut(&Position) -> Vec<f64>) -> Audit {
+    let (solver, plan) = (&mut Solver::new().threads(1), AuditPlan::default());
+    Audit::of_policy(solver, start, &plan, |p| {
+        Ok(Choice::Probabilities(policy(p)))
+    })
+    .unwrap()
+}
+
+/// Expectimax over the whole tree, with nothing remembered and nothing skipped.
+fn expected(position: &Position, side: Side, weight: &impl Fn(&Position, Cell) -> f64) -> f64 {
+    let next = |cell| expected(&position.after(cell).unwrap(), side, weight);
+    match position.outcome() {
+        Some(Outcome::Draw) => 0.5,
+        Some(outcome) => f64::from(outcome == Outcome::Win(side)),
+        None if position.turn() != side => position.moves().map(next).fold(1.0, f64::min),
+        None => {
+            let total: f64 = position.moves().map(|cell| weight(position, cell)).sum();
+            let part = |cell| weight(position, cell) / total * next(cell);
+            position.moves().map(part).sum()
+        }
+    }
+}
+
+#[test]
+fn a_policys_expected_score_is_that_of_plain_expectimax() {
+    let (mut rng, mut uncertain) = (Rng::with_seed(5), 0);
+    let weight = |position: &Position, cell: Cell| {
+        (1 + (3 * cell.index() + position.stone_count()) % 5) as f64
+    };
+    for _ in 0..60 {
+        let game = random_game(&mut rng, 16);
+        let start = random_position(&mut rng, &game, 6);
+        if start.empty_count() > 7 {
+            continue;
+        }
+        let audit = audit_policy(&start, |position| {
+            Vec::from_iter(game.shape().cells().map(|cell| weight(position, cell)))
+        });
+        assert_eq!(audit.expected_scores.len(), 2);
+        for one in audit.expected_scores {
+            let error = one.score - expected(&start, one.side, &weight);
+            assert!(error.abs() < 1e-12, "{start:?}");
+            assert!(one.score <= one.perfect + 1e-12, "{start:?}");
+            uncertain += usize::from(one.score < one.perfect && one.score > 0.0);
+        }
+    }
+    assert!(uncertain > 10, "{uncertain}");
+}
+
+#[test]
+fn a_policy_on_a_large_game_has_no_expected_score() {
+    let start = empty("4x4", 4, "");
+    let uniform = |_: &Position| Ok(Choice::Probabilities(vec![1.0; 16]));
+    let audit =
+        Audit::of_policy(&mut Solver::new().threads(1), &start, &games(1), uniform).unwrap();
+    assert!(audit.is_policy && audit.expected_scores.is_empty());
+    // One line of play against a fixed move, but a policy in two columns can reach millions of positions.
+    let plan = AuditPlan::default();
+    assert!(!plan.evaluates_from(&empty("2x17", 17, "gravity")));
+    assert!(plan.evaluates_from(&empty("13x1", 13, "")));
+    assert_eq!(policy::most_positions(&empty("3x3", 3, "")), 6046.0);
+}
