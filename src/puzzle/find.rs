@@ -62,7 +62,7 @@ impl Quest for Find {
 
 impl Find {
     /// Perfect play from the position, if it is a puzzle.
-    fn solution(
+    pub fn solution(
         &self,
         position: &Position,
         prover: &mut Prover,
@@ -103,7 +103,7 @@ impl Find {
     }
 
     /// Whether the move can be found with no look ahead: it is the only one, or a forced block.
-    fn is_obvious(&self, position: &Position) -> bool {
+    pub fn is_obvious(&self, position: &Position) -> bool {
         let is_tiny = position.game().shape().cell_count() <= params::CELLS_OF_A_TINY_BOARD;
         let must_block = self.plies > 1 && position.winning_cell(!position.turn()).is_some();
         (must_block && !is_tiny) || position.moves().nth(1).is_none()

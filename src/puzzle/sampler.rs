@@ -19,7 +19,11 @@ use crate::solver::Solver;
 
 /// Room for a search, which would otherwise start a thread of its own for each game. An unoptimized
 /// build needs far more.
-const STACK_BYTES: usize = if cfg!(debug_assertions) { 1100 << 20 } else { 48 << 20 };
+const STACK_BYTES: usize = if cfg!(debug_assertions) {
+    1100 << 20
+} else {
+    48 << 20
+};
 
 /// What a sampler looks for in each game.
 pub(super) trait Quest: Sync {

@@ -1,11 +1,15 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use fastrand::Rng;
+
+use super::find::Find;
+use super::prover::Prover;
 use super::*;
-use crate::game::{Game, Side};
+use crate::game::{Game, Rules, Side};
 use crate::limits::{Limit, Monitor};
 use crate::solver::Solver;
-use crate::testing::{Minimax, game};
+use crate::testing::{Minimax, game, quiet_position, random_game_under};
 
 /// Each rule alone and with others, with a length that it has puzzles of.
 const GAMES: [(&str, usize, &str, usize); 14] = [
@@ -80,6 +84,62 @@ fn minimax_confirms_each_puzzle_under_every_rule() {
             for puzzle in &puzzles {
                 assert_eq!(puzzle.forcing, forcing);
                 assert_true(&mut minimax, puzzle, plies);
+            }
+        }
+    }
+}
+
+/// Plausible play seldom fills a board on which flanks and fouls matter, so these positions are random.
+#[test]
+fn a_position_is_a_puzzle_exactly_if_minimax_says_so() {
+    let mut rng = Rng::with_seed(1);
+    for rules in [
+        "",
+        "gravity",
+        "misere",
+        "torus",
+        "exact",
+        "caro",
+        "renju",
+        "caro exact",
+        "gravity misere torus",
+    ] {
+        let mut found = 0;
+        while found < 12 {
+            let game = match rules {
+                "renju" => game("7x7", 5, rules),
+                _ => {
+                    let rules = Rules::from_names(rules.split_whitespace()).unwrap();
+                    random_game_under(&mut rng, 30, rules)
+                }
+            };
+            let position = quiet_position(&mut rng, &game, 8);
+            if position.empty_count() > 9 {
+                continue;
+            }
+            let (mut minimax, mut solver) = (Minimax::default(), Solver::new().threads(1));
+            let wins = wins(&mut minimax, &position);
+            let mut prover = Prover {
+                solver: &mut solver,
+                deadline: None,
+                nodes_left: u64::MAX,
+            };
+            for (plies, forcing) in (1..=8).flat_map(|plies| [(plies, false), (plies, true)]) {
+                let find = Find { plies, forcing };
+                let is_puzzle = matches!(wins[..], [(_, length)] if length == plies);
+                let Some(continuation) = find.solution(&position, &mut prover).ok().unwrap() else {
+                    let is_missed = is_puzzle && !forcing && !find.is_obvious(&position);
+                    assert!(!is_missed, "{position:?}");
+                    continue;
+                };
+                let puzzle = Puzzle {
+                    history: Record::new(position.clone()),
+                    best: continuation[0],
+                    continuation,
+                    forcing,
+                };
+                assert_true(&mut minimax, &puzzle, plies);
+                found += usize::from(plies > 2);
             }
         }
     }

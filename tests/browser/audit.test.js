@@ -16,6 +16,12 @@ const VIEWS = {
   explore: ["explore?after=a1+b1+b2", "Perfect play:"],
   win: ["explore?after=a1+b1", "X wins in 5", (page) => page.getByLabel("numbered stones").check()],
   hint: ["play/2", "Your move", (page) => press(page, "Hint").then(() => see(page, /Try \w\d/))],
+  puzzle: ["puzzles?plies=5&seed=1", "to win in 5 moves"],
+  answer: [
+    "puzzles?board=15x15&k=5&rules=renju&plies=5&seed=1",
+    "one threat after another",
+    (page) => press(page, "Answer").then(() => see(page, "The win:")),
+  ],
   statistics: ["statistics", "255,168"],
   gomoku: [
     "play/3",

@@ -6,6 +6,7 @@ mod games;
 mod guards;
 mod players;
 mod positions;
+mod puzzles;
 mod server;
 
 use std::io::Write;
