@@ -10,6 +10,7 @@ from ._answers import (
     Chances,
     Hint,
     Mistake,
+    Puzzle,
     Reason,
     Reply,
     Review,
@@ -19,11 +20,13 @@ from ._answers import (
     Swing,
     TableInfo,
 )
-from ._arrays import Labels, label, random_positions
+from ._arrays import Labels, label, random_positions, training_positions
 from ._keys import Answer, ForbiddenMove, Move, MoveValue, Value
 from ._native import VERSION, AuditError
+from ._pictures import Picture, picture
 from ._play import Opponent, Record, audit, review
 from ._position import Game, Position
+from ._puzzles import puzzles
 from ._solver import Solver, solve
 from ._table import Table, stats
 
@@ -42,7 +45,9 @@ __all__ = [
     "Move",
     "MoveValue",
     "Opponent",
+    "Picture",
     "Position",
+    "Puzzle",
     "Reason",
     "Record",
     "Reply",
@@ -57,8 +62,11 @@ __all__ = [
     "Value",
     "audit",
     "label",
+    "picture",
+    "puzzles",
     "random_positions",
     "review",
     "solve",
     "stats",
+    "training_positions",
 ]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 from . import _draw
 from ._keys import Answer, ForbiddenMove, Foul, Move, MoveValue, Side, Value
-from ._position import position_of
+from ._position import Position, position_of
 
 
 class OfGame(Answer):
@@ -19,6 +19,11 @@ class OfPosition(OfGame):
     position: str
     turn: Side
     rows_from: Literal["bottom"] | None
+
+
+class Drawn(Answer, _draw.Drawable):
+    def _subject(self) -> dict[str, Any]:
+        return self.to_dict()
 
 
 class Chances(Answer):
@@ -43,7 +48,7 @@ class Estimated(Answer):
     estimate: Chances | None
 
 
-class Solution(OfPosition, Value, Estimated):
+class Solution(OfPosition, Value, Estimated, Drawn):
     """All that a solve proved. `stopped` says that the time limit came first."""
 
     over: bool
@@ -59,18 +64,23 @@ class Solution(OfPosition, Value, Estimated):
     seconds: float
     stopped: bool
 
-    def _repr_html_(self) -> str:
-        def label(value: Value) -> str:
-            if value.result in ("draw", "unknown"):
-                return "=" if value.result == "draw" else "?"
-            return f"{'W' if value.result == self.turn else 'L'}{value.plies or ''}"
 
-        labels = {self.best.cell: label(self)} if self.best else {}
-        labels |= {move.cell: label(move) for move in self.moves or []}
-        labels |= {move.cell: f"{min(move.chance, 0.99):.0%}" for move in self.candidates or []}
-        position = position_of(self.to_dict())
-        title = f"{position.game}, {self.turn.upper()} to move: {_in_words(self)}"
-        return _draw.as_html(*position._grid(labels), title)
+class Puzzle(OfPosition, Value, Drawn):
+    """A position that the mover wins in exactly `plies`, and only by `best`.
+
+    If it is `forcing`, other moves may win more slowly. `history` is the game that led to it.
+    """
+
+    plies: int
+    best: Move
+    continuation: list[Move]
+    forcing: bool
+    history: list[Move]
+
+    @property
+    def start(self) -> Position:
+        """The position to solve."""
+        return position_of(self.to_dict())
 
 
 class Reply(MoveValue):
@@ -129,7 +139,7 @@ class Start(Value):
     estimate: Chances | None
 
 
-class Review(OfPosition):
+class Review(OfPosition, Drawn):
     """A game's moves, graded. Their numbers count from 1."""
 
     start: Start
@@ -158,7 +168,14 @@ class Sample(Answer):
     lost: int
 
 
-class Audit(OfPosition):
+class Scores(Answer):
+    """A mean score on each side that was played, where a win is 1 and a draw is a half."""
+
+    x: float | None
+    o: float | None
+
+
+class Audit(OfPosition, Drawn):
     """How a player compares with perfect play. Print it to see the shortest lost game."""
 
     sides: list[Side]
@@ -175,6 +192,9 @@ class Audit(OfPosition):
     losing_move: Mistake | None
     unproven_loss: list[Move] | None
     mistakes: list[Mistake]
+    policy: Literal[True] | None
+    expected_score: Scores | None
+    perfect_score: Scores | None
     stopped: bool
 
     def _summary(self) -> str:
@@ -183,6 +203,7 @@ class Audit(OfPosition):
             extent = f"a sample of {self.sample.games} games, {self.sample.lost} of them lost"
         lines = [
             f"{position_of(self.to_dict()).game}: {extent}",
+            *self._policy_lines(),
             f"Positions: {self.positions} ({self.all_equal} where every move is equal)",
             f"Blunders: {self.blunders}. Inexact: {self.inexact} (slow wins: {self.slow_wins}). "
             f"Unknown: {self.unknown}.",
@@ -196,6 +217,19 @@ class Audit(OfPosition):
         elif self.unproven_loss:
             lines.append(f"Shortest loss, not proven avoidable: {_names(self.unproven_loss)}")
         return "\n".join(lines)
+
+    def _policy_lines(self) -> list[str]:
+        if not self.policy:
+            return []
+        keys = self.to_dict()
+        scores = [
+            f"As {side.upper()} it scores {score:.4f} against the best response, "
+            f"where perfect play scores {keys['perfect_score'][side]:g}."
+            for side in self.sides
+            if (score := (keys["expected_score"] or {}).get(side)) is not None
+        ]
+        unknown = "Its expected score is unknown: that takes a complete walk of a small game."
+        return [*(scores or [unknown]), "The rest is about its likeliest moves."]
 
     def _lost_game(self) -> tuple[list[str], list[str], list[int]]:
         """The board with each move's side and number, and a `?` after the losing move."""
@@ -211,8 +245,10 @@ class Audit(OfPosition):
             return self._summary()
         return f"{self._summary()}\n\n{_draw.as_text(*self._lost_game())}"
 
-    def _repr_html_(self) -> str:
-        return _draw.as_html(*self._lost_game(), self._summary())
+    def _subject(self) -> dict[str, Any]:
+        keys = self.to_dict()
+        lost = keys["shortest_loss"] or keys["unproven_loss"] or []
+        return position_of(keys)._request() | {"continuation": lost, "caption": self._summary()}
 
 
 class Counts(Answer):
@@ -275,7 +311,7 @@ class Estimates(Answer):
     by_ply: list[PlyEstimates]
 
 
-class Stats(OfGame, Value):
+class Stats(OfGame, Value, Drawn):
     """A game's positions and games. All is exact but `estimates`, and `None` where not counted."""
 
     lines: int

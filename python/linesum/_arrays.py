@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from . import _native
 from ._keys import Side
 from ._play import seed_of
 from ._position import SIGNS, GameSetup, Position, empty_for, keys_of, signs_of
+from ._progress import progress_bar
 from ._solver import Distance, Solver
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def label(
     distance: Distance = "exact",
     time_limit: float | None = None,
     solver: Solver | None = None,
+    progress: bool | None = None,
     **setup: Unpack[GameSetup],
 ) -> Labels:
     """Solves many positions of one game, on every core, and a repeated one only once.
@@ -55,6 +57,7 @@ def label(
     They are an array of signed matrices, which may be flat, or a list of `Position`s or of texts.
     `turn` settles who moves where the stones leave it open: a side, or +1 or -1 for each position.
     `time_limit` holds for each position. `solver` gives the threads, the memory and a table.
+    `progress` says whether to show a bar; by default long work does, in a terminal or a notebook.
     """
     keys = keys_of(setup, GameSetup)
     if isinstance(positions, str | Position):
@@ -72,7 +75,9 @@ def label(
 
     asked = (bool(all_moves), distance, time_limit)
     inner, turns = (solver or Solver())._inner, _turns(turn, len(cells))
-    rows, indices = _native.label(inner, empty._inner, cells.tobytes(), turns.tobytes(), asked)
+    with progress_bar("labelling", progress) as show:
+        given = (cells.tobytes(), turns.tobytes())
+        rows, indices = _native.label(inner, empty._inner, *given, asked, show)
     table = np.frombuffer(rows, np.float32).reshape(-1, 4 + 3 * math.prod(shape))
     index = np.frombuffer(indices, np.int64)
     planes = table[:, 4:].reshape(-1, 3, *shape)
@@ -123,11 +128,46 @@ def random_positions(
     is drawn evenly from those that do not end the game.
     """
     empty = Position(**keys_of(setup, GameSetup))
+    choices = _stone_counts(empty, count, stones)
+    signs = _native.random_positions(empty._inner, count, choices, seed_of(seed))
+    return np.frombuffer(signs, np.int8).reshape(count, *empty.game.shape)
+
+
+def training_positions(
+    count: int,
+    stones: int | Iterable[int],
+    *,
+    mix: Mapping[Literal["win", "draw", "loss"], float] | None = None,
+    seed: int = 0,
+    solver: Solver | None = None,
+    progress: bool | None = None,
+    **setup: Unpack[GameSetup],
+) -> NDArray[np.int8]:
+    """The signed matrices of `count` positions from plausible play, distinct up to symmetry.
+
+    `stones` is as in `random_positions`. `mix` gives the shares of the mover's proven results, as
+    in `{"win": 1, "draw": 1, "loss": 1}`. A seed gives the same array on any number of threads. If
+    there seem to be too few such positions, `ValueError` says how many were found.
+    """
+    empty = Position(**keys_of(setup, GameSetup))
+    choices, shares = _stone_counts(empty, count, stones), None
+    if mix is not None:
+        if not isinstance(mix, Mapping) or mix.keys() - {"win", "draw", "loss"}:
+            raise ValueError(f'mix has weights for "win", "draw" and "loss", not {mix!r}')
+        shares = (mix.get("win", 0), mix.get("draw", 0), mix.get("loss", 0))
+    with progress_bar("sampling", progress) as show:
+        signs = _native.training_positions(
+            (solver or Solver())._inner, empty._inner, count, choices, shares, seed_of(seed), show
+        )
+    return np.frombuffer(signs, np.int8).reshape(count, *empty.game.shape)
+
+
+def _stone_counts(empty: Position, count: int, stones: int | Iterable[int]) -> list[int]:
+    """The numbers of stones to draw from, once they and `count` are checked."""
     choices = list(stones) if isinstance(stones, Iterable) else [stones]
     cells = len(empty.cells)
     if count < 0:
         raise ValueError(f"count must be 0 or more, not {count}")
     if not all(0 <= choice < cells for choice in choices):
         raise ValueError(f"an unfinished game of {empty.game} has 0 to {cells - 1} stones")
-    signs = _native.random_positions(empty._inner, count, choices, seed_of(seed))
-    return np.frombuffer(signs, np.int8).reshape(count, *empty.game.shape)
+    return choices

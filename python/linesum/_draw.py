@@ -1,12 +1,14 @@
-"""A board as text or as HTML, from a label and a name for each cell."""
+"""A board as text, from a label and a name for each cell, and what notebooks show."""
 
 from __future__ import annotations
 
-import html
+import json
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-_COLOURS = {"X": "#1a7fc1", "O": "#c2459b", "W": "#2e9e4f", "L": "#d9463e", "!": "#d9463e"}
+from . import _native
+
 FOULS = {"overline": "!6", "double_four": "!44", "double_three": "!33"}
 
 
@@ -35,22 +37,12 @@ def as_text(labels: Sequence[str], names: Sequence[str], sides: Sequence[int]) -
     return "\n\n".join("\n".join(map(line, rows)) for rows in layers)
 
 
-def as_html(labels: Sequence[str], names: Sequence[str], sides: Sequence[int], title: str) -> str:
-    def head(text: str) -> str:
-        return f'<th style="text-align:center;font-weight:normal;opacity:.6">{text}</th>'
+class Drawable:
+    """What has a picture, which a notebook shows."""
 
-    def cell(text: str) -> str:
-        style = "width:2.4em;height:2.4em;padding:0;text-align:center;border:1px solid #8888"
-        colour = _COLOURS.get(text[0], "inherit")
-        shown = html.escape(text.strip("."))
-        return f'<td style="{style};font-weight:bold;color:{colour}">{shown}</td>'
+    def _subject(self) -> dict[str, Any]:
+        """The keys that the library draws."""
+        raise NotImplementedError
 
-    def table(rows: list[list[str]]) -> str:
-        lines = ["".join(map(head, rows[0]))]
-        lines += [head(row[0]) + "".join(map(cell, row[1:])) for row in rows[1:]]
-        body = "".join(f'<tr style="background:none">{line}</tr>' for line in lines)
-        style = "display:inline-table;border-collapse:collapse;margin:0 1em 1em 0"
-        return f'<table style="{style}">{body}</table>'
-
-    tables = "".join(map(table, _layers(labels, names, sides)))
-    return f'<div><p style="white-space:pre-line">{html.escape(title)}</p>{tables}</div>'
+    def _repr_svg_(self) -> str:
+        return _native.Picture.of(json.dumps(self._subject()), False).svg()

@@ -9,7 +9,9 @@ import linesum
 __all__ = [
     "VERSION",
     "AuditError",
+    "Picture",
     "Position",
+    "Puzzles",
     "Solver",
     "Table",
     "decode",
@@ -17,11 +19,13 @@ __all__ = [
     "random_positions",
     "size",
     "stats",
+    "training_positions",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
 _Asked: TypeAlias = tuple[bool, str, float | None]
 _Allowed: TypeAlias = tuple[int, int | None, float | None]
+_Show: TypeAlias = Callable[[int, int], object]
 
 VERSION: str
 
@@ -59,7 +63,7 @@ class Solver:
     ) -> str | None: ...
     def review(self, start: Position, moves: Sequence[int], time_limit: float | None) -> str: ...
     def audit(
-        self, start: Position, player: Callable[[Position], int], plan: Mapping[str, object]
+        self, start: Position, player: Callable[[Position], int | list[float]], plan: Mapping[str, object]
     ) -> str: ...
 
 @final
@@ -74,12 +78,38 @@ class Table:
     def verify(self, allowed: _Allowed) -> None: ...
     def export(self, path: _Path, format: str, up_to_symmetry: bool, allowed: _Allowed) -> int: ...
 
+@final
+class Puzzles:
+    def __new__(cls, solver: Solver, of: Position, plan: Mapping[str, object]) -> Puzzles: ...
+    def next(self, show: _Show) -> str | None: ...
+    def shortfall(self) -> str | None: ...
+
+@final
+class Picture:
+    @staticmethod
+    def of(answer: str, sums: bool) -> Picture: ...
+    @staticmethod
+    def pairing(position: Position) -> Picture: ...
+    @staticmethod
+    def strategy(position: Position) -> Picture: ...
+    def svg(self) -> str: ...
+    def save(self, path: _Path, force: bool) -> None: ...
+
 def decode(bytes: bytes) -> str: ...
 def size(text: str) -> int: ...
 def stats(of: Position, max_ply: int | None, seed: int, allowed: _Allowed) -> str: ...
 def label(
-    solver: Solver, of: Position, cells: bytes, turns: bytes, asked: _Asked
+    solver: Solver, of: Position, cells: bytes, turns: bytes, asked: _Asked, show: _Show
 ) -> tuple[bytes, bytes]: ...
 def random_positions(
     start: Position, count: int, stones: Sequence[int], seed: int
+) -> bytearray: ...
+def training_positions(
+    solver: Solver,
+    of: Position,
+    count: int,
+    stones: Sequence[int],
+    mix: tuple[float, float, float] | None,
+    seed: int,
+    show: _Show,
 ) -> bytearray: ...

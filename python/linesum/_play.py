@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from . import _native
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _draw, _native
 from ._answers import Audit, Hint, Reply, Review
 from ._keys import Move, Side
 from ._position import MoveLike, Position, PositionLike, Setup, StartSetup, read
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
 Level = Literal["easy", "medium", "hard", "perfect"]
 
 
-class Record:
+class Record(_draw.Drawable):
     """A starting position and the moves played from it. It takes the arguments of `Position`."""
 
     def __init__(self, position: PositionLike = None, **setup: Unpack[Setup]) -> None:
@@ -56,8 +59,8 @@ class Record:
         self._positions.pop()
         return Move._load(self.start._inner.named(self._cells.pop()))
 
-    def _repr_html_(self) -> str:
-        return self.position._repr_html_()
+    def _subject(self) -> dict[str, Any]:
+        return self.start._request() | {"continuation": [{"cell": cell} for cell in self._cells]}
 
     def __repr__(self) -> str:
         return f"Record({self.start!r}, after={' '.join(map(str, self.moves))!r})"
@@ -131,7 +134,7 @@ def review(
 
 
 def audit(
-    player: Callable[[Position], MoveLike],
+    player: Callable[[Position], MoveLike | ArrayLike | Mapping[Any, float]],
     position: PositionLike = None,
     *,
     side: Side | Literal["both"] = "both",
@@ -148,6 +151,10 @@ def audit(
     A small game is walked on every line of play, and a large one is sampled. `games` asks for a
     sample, in which a move may take `grading_time` seconds to grade; `every_line` asks for a walk.
     If the player raises an exception or gives no legal move, this raises `AuditError`.
+
+    The player may give probabilities instead: a dictionary by move, or an array with one for each
+    cell or, under gravity, each column. Those of illegal moves are dropped, and the rest scaled to
+    sum to 1. Its likeliest moves are then graded, and a small game gets its `expected_score`.
     """
     if not callable(player):
         raise TypeError(f"the player must be a function from a position to a move, not {player!r}")
@@ -155,10 +162,10 @@ def audit(
         raise ValueError(f"games must be 1 or more, not {games}")
     start = asked = Position(position, **setup)
 
-    def ask(inner: _native.Position) -> int:
+    def ask(inner: _native.Position) -> int | list[float]:
         nonlocal asked
         asked = Position._of(inner)
-        return asked._cell(player(asked))
+        return _choice(asked, player(asked))
 
     plan = {
         "side": None if side == "both" else side,
@@ -173,3 +180,21 @@ def audit(
     except _native.AuditError as error:
         error.position = asked
         raise
+
+
+def _choice(position: Position, answer: Any) -> int | list[float]:  # noqa: ANN401
+    """A player's answer as a cell, or as a weight for each cell or column."""
+    if isinstance(answer, Mapping):
+        weights = [0.0] * len(position._inner.signs())
+        for move, weight in answer.items():
+            weights[position._cell(move)] += float(weight)
+        return weights
+    if isinstance(answer, tuple | list) or getattr(answer, "ndim", 0) > 0:
+        array, shape = np.asarray(answer), position.game.shape
+        is_numeric = array.dtype.kind in "biuf"
+        # Whole numbers, one for each axis, are a cell's row and column.
+        if is_numeric and (array.dtype.kind == "f" or array.size != len(shape)):
+            if np.squeeze(array).ndim > 1 and array.shape[-len(shape) :] != shape:
+                raise ValueError(f"the probabilities have the shape {array.shape}, not {shape}")
+            return list(array.astype(np.float64).ravel().tolist())
+    return position._cell(answer)

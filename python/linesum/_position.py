@@ -252,7 +252,7 @@ class Game:
         return f"Game({_keywords(self._request())})"
 
 
-class Position:
+class Position(_draw.Drawable):
     """A legal position, which never changes.
 
     It is read from text in any form that the command line takes, from a file's `Path` or bytes, or
@@ -360,10 +360,8 @@ class Position:
         """The board as text, with its column letters and row numbers."""
         return _draw.as_text(*self._grid({}))
 
-    def _repr_html_(self) -> str:
-        ends = {"x": "X has won", "o": "O has won", "draw": "a draw"}
-        state = ends[self.outcome] if self.outcome else f"{self.turn.upper()} to move"
-        return _draw.as_html(*self._grid({}), f"{self.game}: {state}")
+    def _subject(self) -> dict[str, Any]:
+        return self._request()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._inner == other._inner

@@ -1,5 +1,6 @@
 //! Many positions at a time. They cross as bytes, which NumPy views without a copy.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
@@ -13,7 +14,7 @@ use crate::errors::{Raise, invalid};
 use crate::position::{Position, from_signs, signs};
 use crate::solver::{Asked, Solver};
 use crate::table::Allowed;
-use crate::worker;
+use crate::worker::{self, Progress};
 
 /// A row of labels starts with the turn, the result, the distance and the best move. Three planes
 /// follow, with a number for each cell: whether it is a legal move, its result, and its distance.
@@ -36,12 +37,14 @@ pub fn label<'py>(
     cells: &[u8],
     turns: &[u8],
     asked: Asked,
+    show: &Bound<PyAny>,
 ) -> PyResult<(Bound<'py, PyBytes>, Bound<'py, PyBytes>)> {
     let question = asked.question()?.estimates(false);
     let (game, monitor) = (of.inner.game(), Monitor::default());
     let budget = Allowed(solver.threads, solver.memory, None).budget()?;
-    let (labels, indices) = worker::run(py, &monitor, || -> PyResult<_> {
+    let (labels, indices) = worker::watch(show, &monitor, |progress| -> PyResult<_> {
         let (rows, indices) = distinct(game, cells, turns, &monitor)?;
+        progress.total.store(rows.len(), Relaxed);
         let workers = budget.granted_threads().min(rows.len()).max(1);
         let (threads, memory) = (budget.granted_threads(), budget.granted_memory());
         let share = || solver.fresh(threads / workers, Some(memory / workers));
@@ -54,6 +57,7 @@ pub fn label<'py>(
             question,
             all_moves: asked.0,
             table: table.flatten(),
+            progress,
         };
         let labels = labeller.label_all(&rows, solvers.collect(), &monitor)?;
         let labels: Vec<_> = labels.into_iter().map(f32::to_ne_bytes).collect();
@@ -94,6 +98,7 @@ struct Labeller<'a> {
     question: Question,
     all_moves: bool,
     table: Option<MemoryTable>,
+    progress: &'a Progress,
 }
 
 impl Labeller<'_> {
@@ -111,6 +116,7 @@ impl Labeller<'_> {
         let work = |mut solver| -> Result<(), SolveError> {
             while let Some((&row, labels)) = next().filter(|_| !monitor.is_cancelled()) {
                 (self.label(&mut solver, row, labels)).inspect_err(|_| monitor.cancel())?;
+                self.progress.done.fetch_add(1, Relaxed);
             }
             Ok(())
         };

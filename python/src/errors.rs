@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use linesum::{BudgetError, FileError, NotationError, Remedy, SolveError, TableError, api};
+use linesum::{
+    BudgetError, FileError, NotationError, PictureError, PuzzleError, Remedy, SolveError,
+    TableError, api,
+};
 use pyo3::exceptions::{
     PyException, PyFileExistsError, PyFileNotFoundError, PyMemoryError, PyOSError, PyRuntimeError,
     PyTimeoutError, PyValueError,
@@ -113,6 +116,24 @@ impl Raise for SolveError {
             SolveError::File(error) => error.raise(),
             SolveError::ProofTooLarge(_) => PyMemoryError::new_err(self.to_string()),
             SolveError::NoThread => PyRuntimeError::new_err(self.to_string()),
+            _ => invalid(self),
+        }
+    }
+}
+
+impl Raise for PuzzleError {
+    fn raise(self) -> PyErr {
+        match self {
+            PuzzleError::Solve(error) => error.raise(),
+            _ => invalid(self),
+        }
+    }
+}
+
+impl Raise for PictureError {
+    fn raise(self) -> PyErr {
+        match self {
+            PictureError::Solve(error) => error.raise(),
             _ => invalid(self),
         }
     }

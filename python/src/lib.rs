@@ -3,7 +3,9 @@
 
 mod arrays;
 mod errors;
+mod picture;
 mod position;
+mod puzzles;
 mod solver;
 mod table;
 mod worker;
@@ -16,7 +18,9 @@ mod _native {
     use crate::{
         arrays::{label, random_positions},
         errors::AuditError,
+        picture::Picture,
         position::{Position, decode},
+        puzzles::{Puzzles, training_positions},
         solver::Solver,
         table::{Table, size, stats},
     };

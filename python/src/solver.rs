@@ -7,7 +7,8 @@ use std::time::Duration;
 use std::{mem, process};
 
 use linesum::{
-    Audit, AuditPlan, Coverage, Level, Monitor, Opponent, Output, Question, Review, Solution, api,
+    Audit, AuditPlan, Choice, Coverage, Level, Monitor, Opponent, Output, Question, Review,
+    Solution, api,
 };
 use pyo3::prelude::*;
 use serde::Serialize;
@@ -209,15 +210,18 @@ impl Solver {
         let audit = self.lend(|solver, monitor| {
             let plan = plan.monitor(monitor.clone());
             let work = |caller: &mpsc::Sender<_>| {
-                Audit::new(solver, &start.inner, &plan, |position| {
-                    let (reply, answer) = mpsc::sync_channel::<PyResult<usize>>(1);
+                Audit::of_policy(solver, &start.inner, &plan, |position| {
+                    let (reply, answer) = mpsc::sync_channel::<PyResult<Answer>>(1);
                     caller.send((position.clone(), reply))?;
-                    Ok(start.cell(answer.recv()??)?)
+                    Ok(match answer.recv()?? {
+                        Answer::Cell(cell) => Choice::Move(start.cell(cell)?),
+                        Answer::Weights(weights) => Choice::Probabilities(weights),
+                    })
                 })
             };
             worker::serve(player.py(), monitor, work, |(position, reply)| {
-                let cell = player.call1((start.like(position),));
-                _ = reply.send(cell.and_then(|cell| cell.extract()));
+                let answer = player.call1((start.like(position),));
+                _ = reply.send(answer.and_then(|answer| answer.extract()));
             })
         })?;
         let audit = audit.map_err(Raise::raise)?;
@@ -226,6 +230,13 @@ impl Solver {
             stopped: audit.stopped.is_some(),
         }))
     }
+}
+
+/// What an audited player gives.
+#[derive(FromPyObject)]
+enum Answer {
+    Cell(usize),
+    Weights(Vec<f64>),
 }
 
 /// The arguments of an audit, from a dictionary.

@@ -2,6 +2,7 @@
 //! and the caller is free to look for Ctrl-C, which Python reports only to the main thread.
 
 use std::convert::Infallible;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
@@ -31,6 +32,27 @@ pub fn run<T: Send>(py: Python, monitor: &Monitor, work: impl FnOnce() -> T + Se
     serve(py, monitor, |_| work(), |never: Infallible| match never {})
 }
 
+/// How many items of some work are done, and of how many.
+#[derive(Default)]
+pub struct Progress {
+    pub done: AtomicUsize,
+    pub total: AtomicUsize,
+}
+
+/// As [`run`], and `show` is called now and then with the work's progress.
+pub fn watch<T: Send>(
+    show: &Bound<PyAny>,
+    monitor: &Monitor,
+    work: impl FnOnce(&Progress) -> T + Send,
+) -> PyResult<T> {
+    let progress = Progress::default();
+    let tick = |_: Option<Infallible>| {
+        let figures = (progress.done.load(Relaxed), progress.total.load(Relaxed));
+        show.call1(figures).map(drop)
+    };
+    attend(show.py(), monitor, |_| work(&progress), tick)
+}
+
 /// As [`run`], and whatever the work sends is given to `handle` on the calling thread.
 pub fn serve<T: Send, Message: Send>(
     py: Python,
@@ -38,17 +60,29 @@ pub fn serve<T: Send, Message: Send>(
     work: impl FnOnce(&Sender<Message>) -> T + Send,
     mut handle: impl FnMut(Message),
 ) -> PyResult<T> {
+    attend(py, monitor, work, |message| {
+        message.into_iter().for_each(&mut handle);
+        Ok(())
+    })
+}
+
+/// `wake` gets each message, and `None` while there is none. Its exception counts as a signal's.
+fn attend<T: Send, Message: Send>(
+    py: Python,
+    monitor: &Monitor,
+    work: impl FnOnce(&Sender<Message>) -> T + Send,
+    mut wake: impl FnMut(Option<Message>) -> PyResult<()>,
+) -> PyResult<T> {
     thread::scope(|scope| {
         let (sender, mut receiver) = mpsc::channel();
         let worker = builder().spawn_scoped(scope, move || work(&sender))?;
         let signals = loop {
             let receiver = &mut receiver;
-            match py.detach(move || receiver.recv_timeout(SIGNAL_INTERVAL)) {
-                Ok(message) => handle(message),
-                Err(RecvTimeoutError::Timeout) => {}
+            let message = match py.detach(move || receiver.recv_timeout(SIGNAL_INTERVAL)) {
                 Err(RecvTimeoutError::Disconnected) => break Ok(()),
-            }
-            if let Err(exception) = py.check_signals() {
+                message => message.ok(),
+            };
+            if let Err(exception) = wake(message).and_then(|()| py.check_signals()) {
                 monitor.cancel();
                 break Err(exception);
             }

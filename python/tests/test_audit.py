@@ -1,6 +1,9 @@
+import functools
 import sys
 import threading
+from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import linesum
@@ -44,7 +47,8 @@ def test_a_player_that_misses_a_diagonal_loses_on_it_in_five():
     report = linesum.audit(by_rules(range(9), blind_to=(2, 4, 6)), side="o")
     assert names(report.shortest_loss) == "c1 a1 b2 b1 a3"
     assert "1   O2  O4?   X1\n2    .   X3    .\n3   X5    .    ." in str(report)
-    assert ">O4?</td>" in report._repr_html_()
+    assert "Numbered moves: c1 a1 b2 b1 a3." in report._repr_svg_()
+    assert "Move 4, b1, lost it" in report._repr_svg_()
 
 
 def test_a_move_may_be_a_name_a_number_or_a_pair():
@@ -79,6 +83,10 @@ def test_the_player_runs_on_the_callers_thread():
         (lambda position: None, "not None", TypeError),
         (lambda position: "pass", "not a move", ValueError),
         (lambda position: 0, "a1 is already taken", type(None)),
+        (lambda position: np.ones(8), "8 probabilities, but the board has 9", type(None)),
+        (lambda position: np.full(9, np.nan), "NaN is no probability", type(None)),
+        (lambda position: -np.ones(9), "-1 is no probability", type(None)),
+        (lambda position: {0: 1.0}, "no legal move has any probability", type(None)),
         (lambda position: 9, "no cell 9", type(None)),
     ],
 )
@@ -92,3 +100,31 @@ def test_a_fault_is_named_with_the_position(player, message, cause):
 def test_leaving_is_no_fault():
     with pytest.raises(SystemExit):
         linesum.audit(sys.exit)
+
+
+def test_a_policy_gets_its_exact_expected_score():
+    @functools.cache
+    def uniform_score(position, side):
+        if position.over:
+            return Fraction(1, 2) if position.outcome == "draw" else int(position.outcome == side)
+        scores = [uniform_score(position.after(move), side) for move in position.moves]
+        return Fraction(sum(scores), len(scores)) if position.turn == side else min(scores)
+
+    report = linesum.audit(lambda position: np.ones((3, 3)))
+    exact = {side: pytest.approx(float(uniform_score(Position(), side))) for side in "xo"}
+    assert report.expected_score.to_dict() == exact
+    assert report.perfect_score.to_dict() == {"x": 0.5, "o": 0.5}
+    assert f"As O it scores {report.expected_score.o:.4f}" in str(report)
+    # Of equally likely moves the first is graded.
+    assert report.blunders == linesum.audit(lambda position: position.moves[0]).blunders
+
+
+def test_probabilities_go_by_move_by_cell_or_by_column():
+    def audit(policy):
+        return linesum.audit(policy, board="3x3", rules="gravity", side="x")
+
+    report = audit(lambda position: [0.5, 0.3, 0.2])
+    assert (report.policy, report.expected_score.o) == (True, None)
+    assert report == audit(lambda position: np.tile([0.5, 0.3, 0.2], (1, 3, 1)))
+    assert report == audit(lambda position: {m: [0.5, 0.3, 0.2][m.column] for m in position.moves})
+    assert audit(lambda position: position.moves[0]).policy is None

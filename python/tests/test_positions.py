@@ -83,10 +83,10 @@ def test_rows_from_the_bottom_hold_for_every_name():
     assert position.after("c1").draw().splitlines()[-1] == "1  .  .  X  X  X  .  ."
 
 
-def test_a_notebook_gets_a_table_for_each_layer():
-    html = Position(game="qubic", after="a1:2")._repr_html_()
-    assert (html.count("<table"), html.count("<td"), html.count(">X</td>")) == (4, 64, 1)
-    assert ">W3</td>" in linesum.solve(".../xoo/.x.")._repr_html_()
+def test_a_notebook_gets_a_picture_of_each_layer():
+    svg = Position(game="qubic", after="a1:2")._repr_svg_()
+    assert (svg.count("Layer "), "X on a1:2." in svg) == (4, True)
+    assert "Labels: a3 W3." in linesum.solve(".../xoo/.x.")._repr_svg_()
 
 
 def test_what_is_assumed_is_a_warning_at_the_callers_line():
