@@ -231,29 +231,15 @@ impl<'a> ThreatBoard<'a> {
     /// Those of them that got this gap after the mark was taken.
     #[inline(always)]
     pub fn lines_since(&self, role: Role, gap: usize, mark: usize) -> impl Iterator<Item = usize> {
-        (self.listing(role, gap, mark)).filter_map(|(line, is_current)| is_current.then_some(line))
+        let has_flanks = self.layout.has_flanks;
+        let counts = move |line| !has_flanks || self.flanks_allow(role, line);
+        (self.listing(role, gap, mark))
+            .filter_map(move |(line, has_gap)| (has_gap && counts(line)).then_some(line))
     }
 
-    /// The lines that were listed after the mark, and whether each is still live with this gap.
+    /// The lines that were listed after the mark, and whether each still has this gap, whatever its flanks hold.
     #[inline(always)]
     pub fn listing(
-        &self,
-        role: Role,
-        gap: usize,
-        mark: usize,
-    ) -> impl Iterator<Item = (usize, bool)> {
-        let has_flanks = self.layout.has_flanks;
-        (self.listing_without_flanks(role, gap, mark)).map(
-            move |(line, has_gap)| match has_flanks {
-                true => (line, has_gap && self.flanks_allow(role, line)),
-                false => (line, has_gap),
-            },
-        )
-    }
-
-    /// The same, whatever the lines' flanks hold.
-    #[inline(always)]
-    pub fn listing_without_flanks(
         &self,
         role: Role,
         gap: usize,
@@ -280,7 +266,7 @@ impl<'a> ThreatBoard<'a> {
     }
 
     #[inline(never)]
-    fn flanks_allow(&self, role: Role, line: usize) -> bool {
+    pub fn flanks_allow(&self, role: Role, line: usize) -> bool {
         (self.layout.game).flanks_allow(line, self.side(role), self.stones_of(role))
     }
 
@@ -298,7 +284,7 @@ impl<'a> ThreatBoard<'a> {
 
     /// The free cells on a side's lines with this gap, whatever their flanks hold.
     pub fn cells_on(&self, role: Role, gap: usize) -> CellSet {
-        let lines = self.listing_without_flanks(role, gap, 0).filter(|l| l.1);
+        let lines = self.listing(role, gap, 0).filter(|l| l.1);
         let sets = lines.map(|(line, _)| self.layout.sets[line]);
         sets.fold(CellSet::EMPTY, |all, set| all | set) & self.free
     }

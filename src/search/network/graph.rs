@@ -107,8 +107,14 @@ impl Graph {
 fn list(board: &ThreatBoard, role: Role, gap: usize, lines: &mut Vec<Needs>) -> CellSet {
     lines.resize(board.listed(role, gap), Needs::default());
     let mut count = 0;
+    // Freestyle's weights serve exact and caro too, and misjudge a row that lacks the lines which overhang it.
+    let heeds_flanks = board.layout.game.rules().renju;
     // A branch here could not be predicted.
-    for (line, is_current) in board.listing(role, gap, 0) {
+    for (line, has_gap) in board.listing(role, gap, 0) {
+        let is_current = match heeds_flanks {
+            true => has_gap && board.flanks_allow(role, line),
+            false => has_gap,
+        };
         lines[count][0] = line as u16;
         count += usize::from(is_current);
     }
@@ -132,10 +138,7 @@ fn forbidden(board: &ThreatBoard) -> CellSet {
     };
     let (mut weights, mut suspects) = ([0_u8; Shape::MAX_CELLS], CellSet::EMPTY);
     for (gap, weight) in WEIGHTS {
-        for (line, _) in board
-            .listing_without_flanks(x, gap, 0)
-            .filter(|line| line.1)
-        {
+        for (line, _) in board.listing(x, gap, 0).filter(|line| line.1) {
             for &cell in board.layout.game.line(line) {
                 weights[cell.index()] += weight;
                 if weights[cell.index()] >= 4 {

@@ -28,7 +28,7 @@ impl ThreatBoard<'_> {
 
     /// The defender's stones without which an overline of his would be a line, or one stone short of one.
     pub(super) fn stones_of_overlines(&self) -> CellSet {
-        let lines = (0..=1).flat_map(|gap| self.listing_without_flanks(Defender, gap, 0));
+        let lines = (0..=1).flat_map(|gap| self.listing(Defender, gap, 0));
         let flanks = (lines.filter(|line| line.1)).flat_map(|line| self.layout.game.flanks(line.0));
         CellSet::from_iter(flanks.flatten()) & self.stones[Defender as usize]
     }
