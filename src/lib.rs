@@ -33,6 +33,7 @@
 //! | `files` | `system`, saved tables, books, proofs and checkpoints, and jobs |
 //! | `built-in` | `files`, and what is known of Connect Four, Qubic and gomoku |
 //! | `paste` | boards as people paste them |
+//! | `routes` | `paste`, and the handlers of the web API for a server or a page of your own |
 //! | `cli`, `web` (the default) | all of those, and the `linesum` program |
 
 // Some of the core serves only the features. The full build finds what is really unused.
@@ -56,6 +57,8 @@ mod play;
 #[cfg(feature = "files")]
 mod proof;
 mod puzzle;
+#[cfg(feature = "routes")]
+pub mod routes;
 mod search;
 mod solver;
 mod stats;
@@ -92,6 +95,7 @@ pub use sweep::{Budget, BudgetError, Estimate, MemoryTable};
 pub use {
     container::{FileError, Output, write_atomically},
     jobs::{JobPlan, Jobs, JobsError, JobsStatus},
+    oracle::BuiltIn,
     solver::BookPlan,
     table::{Export, ExportFormat, Table, TableError, TableInfo, TableKind},
 };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// From the bottom up.
 const LAYERS: &str = "game value params limits notation json container proof estimate search sweep \
-                      table oracle solver play puzzle stats audit picture jobs api testing tools";
+                      table oracle solver play puzzle stats audit picture jobs api routes testing tools";
 /// The program uses the library as any other crate does.
 const PROGRAM: [&str; 6] = ["bin", "cli", "command", "lib", "main", "web"];
 

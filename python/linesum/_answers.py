@@ -58,6 +58,7 @@ class Solution(OfPosition, Value, Estimated, Drawn):
     continuation: list[Move]
     cut_short: bool
     moves: list[MoveValue] | None
+    scores: list[int | None] | None
     unrefuted: list[Move] | None
     source: Literal["book", "table", "search"]
     nodes: int

@@ -45,6 +45,21 @@ impl Body {
         Ok(body)
     }
 
+    /// Reads the query of a URL. A key with no value is as good as none.
+    pub fn from_query(query: &str) -> Body {
+        let pairs = form_urlencoded::parse(query.as_bytes()).filter(|(_, text)| !text.is_empty());
+        let typed = |key: &str, text: &str| match (key, text.to_lowercase().as_str()) {
+            ("all_moves", "1") => true.into(),
+            ("all_moves", "0") => false.into(),
+            // A position may look like a number, and must stay text.
+            (_, json) if ASKING.contains(&key) => json.parse().unwrap_or_else(|_| text.into()),
+            _ => text.into(),
+        };
+        pairs
+            .map(|(key, text)| (key.clone(), typed(&key, &text)))
+            .collect()
+    }
+
     /// A key's value, if it is there.
     pub fn optional<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let value = self.get(key).unwrap_or(&Json::Null);

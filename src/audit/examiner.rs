@@ -2,9 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use super::{Audit, AuditError, AuditPlan, Choice, Loss, Mistake, PlayerError, policy};
 use crate::game::{Cell, Outcome, Position};

@@ -76,6 +76,11 @@ impl fmt::Display for Report<'_> {
                 equals => writeln!(f, " (as good: {})", names.list(equals))?,
             }
         }
+        if let Some(scores) = self.0.scores() {
+            let score = |score: &Option<i32>| score.map_or("-".into(), |score| score.to_string());
+            let scores = Vec::from_iter(scores.iter().map(score)).join(" ");
+            writeln!(f, "Scores     {scores}")?;
+        }
         if self.0.is_cut_short() && best.is_some() {
             let line = names.list(continuation);
             writeln!(

@@ -1,4 +1,6 @@
-//! Values as bytes. This is the only module that names bincode.
+//! Values as bytes, and those compressed. This is the only module that names bincode or zstd.
+
+use std::io;
 
 use bincode::config::standard;
 use serde::{Deserialize, Serialize};
@@ -21,4 +23,30 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
     let config = standard().with_limit::<DECODE_LIMIT>();
     let (value, used) = bincode::serde::borrow_decode_from_slice(bytes, config).ok()?;
     (used == bytes.len()).then_some(value)
+}
+
+/// WebAssembly has no C compiler to count on, so there a slower zstd in Rust serves.
+pub(super) fn compress(bytes: &[u8], level: i32) -> io::Result<Vec<u8>> {
+    cfg_select! {
+        target_family = "wasm" => {
+            use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+            _ = level;
+            Ok(compress_to_vec(bytes, CompressionLevel::Fastest))
+        }
+        // The copy has no room to spare, and a large table keeps many.
+        _ => Ok(zstd::bulk::compress(bytes, level)?.to_vec()),
+    }
+}
+
+/// The bytes that were compressed, if there are exactly this many.
+pub(super) fn decompress(stored: &[u8], length: usize) -> Option<Vec<u8>> {
+    let bytes = cfg_select! {
+        target_family = "wasm" => {{
+            let mut bytes = Vec::with_capacity(length);
+            let mut decoder = ruzstd::decoding::FrameDecoder::new();
+            decoder.decode_all_to_vec(stored, &mut bytes).map(|()| bytes)
+        }}
+        _ => zstd::bulk::decompress(stored, length),
+    };
+    bytes.ok().filter(|bytes| bytes.len() == length)
 }

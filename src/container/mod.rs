@@ -23,6 +23,9 @@ pub(crate) use writer::{Packed, Writer};
 /// The most bytes that one block may hold before compression.
 pub(crate) const MAX_BLOCK: usize = 16 << 20;
 
+/// The bytes before a file's first block.
+pub(crate) const PREAMBLE_LENGTH: usize = layout::Preamble::LENGTH;
+
 /// What a file's blocks hold. The numbers are part of the format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

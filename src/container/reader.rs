@@ -1,11 +1,11 @@
 //! Reading any block of a file, trusting no length until it is checked.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use positioned_io::{RandomAccessFile, ReadAt, Size};
+use positioned_io::{ReadAt, Size};
 use serde::de::DeserializeOwned;
 
 use super::layout::{BlockRecord, Directory, MAGIC, Preamble};
@@ -29,19 +29,19 @@ impl Reader {
 
     /// What the file at `path` holds, if it starts as a linesum file does.
     pub fn kind_at(path: &Path) -> Option<Kind> {
-        let bytes = Source::open(path).and_then(|source| source.read(0, Preamble::LENGTH));
-        match bytes.ok()? {
+        let source = Source::open(path).ok()?;
+        match source.read(0, Preamble::LENGTH).ok()? {
             bytes if bytes.starts_with(br#"<svg class="linesum""#) => Some(Kind::Picture),
             bytes => Kind::from_tag(Preamble::from_bytes(&bytes)?.kind),
         }
     }
 
-    /// Reads a file that is built into the program. Errors call it `name`.
-    pub fn from_static(name: &str, bytes: &'static [u8]) -> Result<Reader, FileError> {
+    /// Reads a file that is in memory. Errors call it `name`.
+    pub fn from_bytes(name: &str, bytes: Cow<'static, [u8]>) -> Result<Reader, FileError> {
         Reader::new(Source {
             path: name.into(),
             length: bytes.len() as u64,
-            bytes: Bytes::BuiltIn(bytes),
+            bytes: Bytes::InMemory(bytes),
         })
     }
 
@@ -165,8 +165,7 @@ impl Reader {
     /// A block's bytes, for a value that borrows from them: see [`decode`].
     pub fn block_bytes(&self, number: usize) -> Result<Vec<u8>, FileError> {
         let (stored, length) = self.stored(number)?;
-        let bytes = zstd::bulk::decompress(&stored, length).ok();
-        (bytes.filter(|bytes| bytes.len() == length)).ok_or_else(|| self.malformed(number))
+        super::codec::decompress(&stored, length).ok_or_else(|| self.malformed(number))
     }
 
     /// A block as it is, for another file.
@@ -182,7 +181,7 @@ impl Reader {
     }
 
     /// A block as the file holds it, and its length once decompressed.
-    fn stored(&self, number: usize) -> Result<(Cow<'static, [u8]>, usize), FileError> {
+    fn stored(&self, number: usize) -> Result<(Cow<'_, [u8]>, usize), FileError> {
         let Some(&(start, record)) = self.blocks.get(number) else {
             return Err(self.damaged(format!("block {number} is missing")));
         };
@@ -210,10 +209,15 @@ struct Source {
     bytes: Bytes,
 }
 
+#[cfg(target_family = "wasm")]
+type Disk = Vec<u8>;
+#[cfg(not(target_family = "wasm"))]
+type Disk = positioned_io::RandomAccessFile;
+
 enum Bytes {
     /// Read by position, since threads and forked processes share the file's offset.
-    OnDisk(RandomAccessFile),
-    BuiltIn(&'static [u8]),
+    OnDisk(Disk),
+    InMemory(Cow<'static, [u8]>),
 }
 
 impl Source {
@@ -226,11 +230,15 @@ impl Source {
         if !fs::metadata(path).map_err(failed)?.is_file() {
             return Err(failed(io::Error::other("it is not a regular file")));
         }
-        let file = File::open(path).map_err(failed)?;
+        let file = cfg_select! {
+            target_family = "wasm" => fs::read(path),
+            _ => Disk::open(path),
+        };
+        let file = file.map_err(failed)?;
         Ok(Source {
             path: path.to_owned(),
-            length: file.metadata().map_err(failed)?.len(),
-            bytes: Bytes::OnDisk(RandomAccessFile::try_new(file).map_err(failed)?),
+            length: file.size().map_err(failed)?.unwrap_or(0),
+            bytes: Bytes::OnDisk(file),
         })
     }
 
@@ -260,9 +268,9 @@ impl Source {
     }
 
     /// Bytes that lay within the file when it was opened.
-    fn read(&self, start: u64, length: usize) -> Result<Cow<'static, [u8]>, FileError> {
+    fn read(&self, start: u64, length: usize) -> Result<Cow<'_, [u8]>, FileError> {
         let file = match &self.bytes {
-            Bytes::BuiltIn(bytes) => return Ok(bytes[start as usize..][..length].into()),
+            Bytes::InMemory(bytes) => return Ok(bytes[start as usize..][..length].into()),
             Bytes::OnDisk(file) => file,
         };
         let mut bytes = vec![0; length];

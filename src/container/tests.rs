@@ -34,7 +34,7 @@ fn read_all(reader: &Reader) -> Result<Content, FileError> {
 }
 
 fn read_bytes(bytes: &[u8]) -> Result<Content, FileError> {
-    read_all(&Reader::from_static("sample", bytes.to_vec().leak())?)
+    read_all(&Reader::from_bytes("sample", bytes.to_vec().into())?)
 }
 
 #[test]

@@ -37,8 +37,7 @@ impl Destination {
     pub fn pack_at(&self, level: i32, value: &impl Serialize) -> Result<Packed, FileError> {
         let pack = || {
             let bytes = encode(value).ok_or_else(|| io::Error::other("a block is too large"))?;
-            // The copy has no room to spare, and a large table keeps many.
-            let stored = zstd::bulk::compress(&bytes, level)?.to_vec();
+            let stored = super::codec::compress(&bytes, level)?;
             let record = BlockRecord {
                 stored_length: stored.len() as u32,
                 length: bytes.len() as u32,

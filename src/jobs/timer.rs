@@ -1,11 +1,12 @@
 //! A job's time. It is processor time, since a job on a busy machine would otherwise give up too soon.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use web_time::Instant;
 
 use crate::limits::Monitor;
+use crate::limits::system::cpu_time;
 use crate::params::jobs::MOST_SLOWDOWN;
 use crate::solver::SolveError;
 
@@ -52,15 +53,6 @@ pub(super) fn with_timers<T, const N: usize>(
 fn is_up(time: Duration, elapsed: Duration, cpu: impl Fn() -> Option<Duration>) -> bool {
     elapsed >= time.saturating_mul(MOST_SLOWDOWN)
         || (elapsed >= time && cpu().is_none_or(|cpu| cpu >= time))
-}
-
-/// The processor time of this process, if the system tells it.
-fn cpu_time() -> Option<Duration> {
-    let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    let cpu = ProcessRefreshKind::nothing().without_tasks().with_cpu();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, cpu);
-    let milliseconds = system.process(id)?.accumulated_cpu_time();
-    Some(Duration::from_millis(milliseconds))
 }
 
 #[cfg(test)]

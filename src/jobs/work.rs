@@ -1,6 +1,8 @@
 //! Running one job.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::folder::{is_damage, open_part};
 use super::report::{Finding, Job, Key, Report, Subproblem};

@@ -34,3 +34,12 @@ pub fn grants(bytes: usize) -> bool {
 pub fn has_stack_room(bytes: usize) -> bool {
     stacker::remaining_stack().is_some_and(|left| left >= bytes)
 }
+
+/// The processor time of this process, if the system tells it.
+pub fn cpu_time() -> Option<std::time::Duration> {
+    let (mut system, id) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let cpu = ProcessRefreshKind::nothing().without_tasks().with_cpu();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, cpu);
+    let milliseconds = system.process(id)?.accumulated_cpu_time();
+    Some(std::time::Duration::from_millis(milliseconds))
+}

@@ -1,20 +1,26 @@
 //! What long work may use and what ends it early: one monitor, one deadline and one kind of thread
 //! pool, for searches and tables alike.
 
+use web_time::Instant;
+
 #[cfg(feature = "files")]
 mod block_cache;
-#[cfg_attr(not(feature = "system"), path = "unknown_machine.rs")]
+#[cfg_attr(
+    any(not(feature = "system"), target_family = "wasm"),
+    path = "unknown_machine.rs"
+)]
 mod machine;
+#[cfg_attr(target_family = "wasm", path = "one_thread.rs")]
 mod pool;
 pub(crate) mod system;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[cfg(feature = "files")]
 pub(crate) use block_cache::BlockCache;
-pub(crate) use pool::{Pool, Work, erased};
+pub(crate) use pool::Pool;
 
 /// A handle on long work, for other threads to watch it and stop it. Clones share one state.
 #[derive(Clone, Debug, Default)]
@@ -24,9 +30,19 @@ pub struct Monitor(Arc<Shared>);
 struct Shared {
     cancelled: Arc<AtomicBool>,
     nodes: AtomicU64,
+    observer: Option<fn(&Monitor)>,
 }
 
 impl Monitor {
+    /// A monitor for where no other thread can watch. The work itself calls `observer` as its count
+    /// grows, up to thousands of times a second.
+    pub fn observed_by(observer: fn(&Monitor)) -> Monitor {
+        Monitor(Arc::new(Shared {
+            observer: Some(observer),
+            ..Shared::default()
+        }))
+    }
+
     /// Asks the work to stop. A solver then returns what it has proven.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
@@ -53,6 +69,7 @@ impl Monitor {
 
     pub(crate) fn add_nodes(&self, nodes: u64) {
         self.0.nodes.fetch_add(nodes, Relaxed);
+        self.0.observer.inspect(|observer| observer(self));
     }
 }
 
@@ -122,3 +139,13 @@ impl<'a> Limits<'a> {
 /// A search gave up. Nothing follows about its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Halted;
+
+/// Work whose type is hidden. Code for threads is large, and would be compiled for each type.
+pub(crate) type Work<'a> = &'a mut (dyn FnMut() + Send);
+
+/// The result of `work`, which `run` must do once.
+pub(crate) fn erased<T: Send>(work: impl FnOnce() -> T + Send, run: impl FnOnce(Work)) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    run(&mut || result = work.take().map(|work| work()));
+    result.expect("the work is done once")
+}

@@ -4,6 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::{Work, erased};
+
 pub(crate) struct Pool(ThreadPool);
 
 impl Pool {
@@ -64,14 +66,4 @@ impl Pool {
         }
         call();
     }
-}
-
-/// Work whose type is hidden. Code for threads is large, and would be compiled for each type.
-pub(crate) type Work<'a> = &'a mut (dyn FnMut() + Send);
-
-/// The result of `work`, which `run` must do once.
-pub(crate) fn erased<T: Send>(work: impl FnOnce() -> T + Send, run: impl FnOnce(Work)) -> T {
-    let (mut work, mut result) = (Some(work), None);
-    run(&mut || result = work.take().map(|work| work()));
-    result.expect("the work is done once")
 }

@@ -6,10 +6,16 @@
 use std::num::NonZero;
 use std::sync::OnceLock;
 
+#[cfg(feature = "files")]
+pub use super::machine::cpu_time;
 pub use super::machine::has_stack_room;
 use super::machine::{address_space, grants, installed_memory};
 
-pub const MAX_THREADS: usize = 1024;
+pub const MAX_THREADS: usize = if cfg!(target_family = "wasm") {
+    1
+} else {
+    1024
+};
 /// The memory that work may take unless told otherwise, where the system has plenty.
 pub const USUAL_MEMORY: usize = 2 << 30;
 /// glibc's allocator reserves this much address space for each thread.

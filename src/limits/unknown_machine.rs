@@ -1,4 +1,4 @@
-//! Takes the place of `machine` without the feature `system`, where only the standard library is asked.
+//! Takes the place of `machine` without the feature `system` and in WebAssembly, where only the standard library is asked.
 
 pub fn installed_memory() -> Option<u64> {
     None
@@ -19,4 +19,8 @@ pub fn grants(bytes: usize) -> bool {
 /// Searches therefore run on their pool's threads, whose stacks are known.
 pub fn has_stack_room(_: usize) -> bool {
     false
+}
+
+pub fn cpu_time() -> Option<std::time::Duration> {
+    None
 }

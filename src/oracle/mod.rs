@@ -1,8 +1,8 @@
 //! What is known without a search: a saved table, book or proof, and what is built in.
 
-#[cfg(feature = "built-in")]
+#[cfg(feature = "files")]
 mod built_in;
-#[cfg(feature = "built-in")]
+#[cfg(feature = "files")]
 pub mod opening;
 #[cfg(feature = "files")]
 mod saved;
@@ -10,6 +10,9 @@ mod saved;
 use std::sync::Arc;
 
 use serde::Serialize;
+
+#[cfg(feature = "files")]
+pub use built_in::BuiltIn;
 
 use crate::game::{Cell, Game, Outcome, Position};
 use crate::search::Fact;
@@ -86,7 +89,7 @@ impl Oracles {
     /// The built-in oracle of a game, if it has one, and how much of `memory` it takes.
     pub fn built_in(game: &Game, memory: usize) -> (Option<Arc<dyn Oracle>>, usize) {
         cfg_select! {
-            feature = "built-in" => built_in::of(game, memory).map_or((None, 0), |(oracle, bytes)| (Some(oracle), bytes)),
+            feature = "files" => built_in::of(game, memory).map_or((None, 0), |(oracle, bytes)| (Some(oracle), bytes)),
             _ => {
                 _ = (game, memory);
                 (None, 0)

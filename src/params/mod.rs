@@ -11,8 +11,8 @@ pub mod estimate;
 #[cfg(feature = "files")]
 pub mod jobs;
 pub mod play;
-pub mod stats;
 pub mod puzzles;
+pub mod stats;
 
 #[cfg(feature = "tools")]
 pub use tunable::Param;

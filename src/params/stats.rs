@@ -1,5 +1,10 @@
 //! Sampling for statistics. These are round numbers that were not tuned.
 
+/// On a board of more cells whose counts need no results, those get at most so much processor time
+/// unless the budget asks for more.
+pub const CELLS_ALWAYS_SOLVED: usize = 21;
+pub const MOST_SECONDS_UNASKED: f64 = 4.0;
+
 /// A sample is made of this many independent parts, whose spread gives its intervals.
 pub const PARTS: usize = 128;
 /// The clock is read after so many. There are never fewer.

@@ -35,7 +35,11 @@ pub(super) fn draw(stats: &Json) -> serde_json::Result<Picture> {
             "/positions/by_result",
             "/by_result",
         ),
-        by_result("Games, by their length and their end", "/games", "/games"),
+        match stats["games"].is_null() {
+            true => Chart::new("Games, by their length")
+                .series("All", points(stats, "/games/total", "/games")),
+            false => by_result("Games, by their length and their end", "/games", "/games"),
+        },
     ];
     let drawn = charts
         .into_iter()

@@ -1,6 +1,8 @@
 //! One move's thinking time, handed out in shares.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::solver::Question;
 

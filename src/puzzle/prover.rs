@@ -1,6 +1,8 @@
 //! Who wins within so many plies, proven within a bound on time and nodes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::game::{Cell, Outcome, Position, Shape};
 use crate::play::forced_block;

@@ -4,11 +4,12 @@
 //! what is found depends neither on the threads nor on the machine's speed.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use super::PuzzleError;
 use super::prover::{Prover, Unproven};

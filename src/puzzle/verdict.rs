@@ -1,8 +1,9 @@
 //! Judging a move in a puzzle: the longest defence to a right one, and the refutation of a wrong one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
+use web_time::Instant;
 
 use super::PuzzleError;
 use super::prover::{Prover, Unproven};

@@ -69,6 +69,11 @@ impl Resources {
 /// The search at the least width that fits the game. Each width is compiled apart, so the rare
 /// cases (no vector instructions, or thousands of lines) get fewer of them.
 pub(crate) fn search_of(game: &Game, resources: Resources) -> Box<dyn Search> {
+    if cfg!(small_games) {
+        // The page's first download has one width and no threat search. It is asked about no larger game.
+        assert!(game.shape().cell_count() <= 64 && game.lines().len() <= 128);
+        return Engine::<_, 1, 2>::boxed(Portable, game, resources);
+    }
     let vectors = lanes::vectors().filter(|_| resources.techniques.vectors);
     match (vectors, game.shape().cell_count(), game.lines().len()) {
         (Some(lanes), ..=64, ..=64) => Engine::<_, 1, 1>::boxed(lanes, game, resources),

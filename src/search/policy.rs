@@ -17,7 +17,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         limits: Limits,
     ) -> Vec<Cell> {
         let weigh = |worker: &mut Worker<S, C, L>| {
-            let Some(layout) = &geometry.layout else {
+            let Some(layout) = geometry.layout() else {
                 return Ok(None);
             };
             let mut weights: Vec<_> = layout

@@ -217,7 +217,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             let weight = match slice.task {
                 Task::ProofNumbers | Task::TheirProofNumbers | Task::Pairing => 1,
                 // On wide boards the threat search usually answers, so other methods get less time.
-                _ if board.geometry.layout.is_some() => {
+                _ if board.geometry.layout().is_some() => {
                     params::wide_board_penalty() * board.geometry.node_weight()
                 }
                 _ => 1,
@@ -230,7 +230,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
             portfolio.note(slice, (self.nodes - start) * weight, outcome == Ok(None));
             if let Ok(Some(answer)) = outcome {
                 return Ok(self.strongest(board, slice.goal, answer));
-            } else if slice.task == Task::ProofNumbers && board.geometry.layout.is_some() {
+            } else if slice.task == Task::ProofNumbers && board.geometry.layout().is_some() {
                 // Its plan may have changed which side seems to be behind.
                 shares = board.shares(main, &self.caches.threats);
             }
@@ -311,7 +311,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
 
     /// Whether the other side is the likelier winner, given both sides' potentials.
     fn is_behind(&self, mine: u64, theirs: u64, memory: &Memory) -> bool {
-        if let Some(layout) = &self.geometry.layout {
+        if let Some(layout) = self.geometry.layout() {
             return threats::is_behind(
                 layout,
                 self.turn,
@@ -329,7 +329,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         let techniques = self.geometry.techniques;
         if !self.accepts_any_win(goal) {
             return vec![(Task::Negamax, 1)];
-        } else if !self.geometry.allows_breaker && self.geometry.layout.is_none() {
+        } else if !self.geometry.allows_breaker && self.geometry.layout().is_none() {
             return vec![
                 (Task::Negamax, params::negamax_share_unaided()),
                 (Task::EachMove, 1),
@@ -356,7 +356,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
                 },
             ));
         }
-        if techniques.proof_numbers || self.geometry.layout.is_some() {
+        if techniques.proof_numbers || self.geometry.layout().is_some() {
             let attacker = if goal.is_win() { mine } else { theirs };
             shares.push((Task::ProofNumbers, (promise(attacker) / my_doubt).max(1)));
             // Where strategy stealing fails, the second player still hardly ever wins an empty board.

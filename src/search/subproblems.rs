@@ -135,7 +135,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
         let (position, aim) = (&subproblem.position, subproblem.aim_achieved(answer));
         // One of the threat search's trees answers hundreds of replies, and after a split each would
         // need its own. So the root's trees are left to a later root job, which has more time.
-        let has_trees = subproblem.is_root && aim == Aim::Win && geometry.layout.is_some();
+        let has_trees = subproblem.is_root && aim == Aim::Win && geometry.layout().is_some();
         let limits = match has_trees {
             true => allowance.writing_trees,
             false => allowance.writing,
@@ -320,7 +320,7 @@ impl<const C: usize, const L: usize> Runner<C, L> {
                     .flatten()
                     .flatten(),
             );
-        } else if geometry.layout.is_some() {
+        } else if geometry.layout().is_some() {
             moves = self.plausible_moves(geometry, position, limits);
         }
         let (Tactics::Open(open) | Tactics::Decided(open)) =

@@ -127,10 +127,7 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Worker<'a, S, C, L> {
         attacker: Side,
         stones: [Bits<C>; 2],
     ) -> Option<ThreatSearch<'_, 'a>> {
-        let (layout, stones) = (
-            self.geometry.layout.as_ref()?,
-            stones.map(|set| set.resized()),
-        );
+        let (layout, stones) = (self.geometry.layout()?, stones.map(|set| set.resized()));
         let mut search = ThreatSearch::new(
             ThreatBoard::new(layout, attacker, stones),
             &self.caches.threats,

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use super::SolveError;
 use super::survey::Survey;

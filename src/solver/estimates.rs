@@ -1,6 +1,8 @@
 //! A solver's estimates, for the positions that it could not prove.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Question, Solution, Solver};
 use crate::estimate::{Estimator, Ranking};

@@ -1,5 +1,7 @@
 //! The one front door: a table if there is one, else a search; with limits, progress and cancelling.
 
+use web_time::Instant;
+
 #[cfg(feature = "files")]
 mod books;
 mod error;
@@ -14,7 +16,7 @@ mod solution;
 #[cfg(feature = "files")]
 mod survey;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use crate::limits::{Limit, Monitor};
 pub use crate::oracle::Source;

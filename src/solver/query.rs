@@ -1,6 +1,6 @@
 //! One question, worked through in order of importance: results, then distances, then the line.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::root::Root;
 use super::{Distance, MoveValue, Question, Solution, SolveError, Source, Value};

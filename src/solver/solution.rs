@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use crate::estimate::{Candidate, CandidateJson, Chances};
-use crate::game::{Cell, Foul, Game, Position, Side};
+use crate::game::{Cell, Foul, Game, Outcome, Position, Side};
 use crate::limits::Limit;
 use crate::notation::{ForbiddenMove, NamedMove, Names, RowsFrom};
 use crate::oracle::Source;
@@ -43,6 +43,32 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// Each column's score from the left, as Pons's Connect Four solver gives it: 0 for a draw, and for a
+    /// win the more the sooner it comes, down to 1 with the winner's last stone. A loss is negative.
+    /// A column has none if it is full, or if its distance is not proven.
+    ///
+    /// There are scores for a flat game under gravity, if the question asked for all moves.
+    pub fn scores(&self) -> Option<Vec<Option<i32>>> {
+        let (position, game) = (&self.position, self.position.game());
+        let is_upright = game.shape().sides().len() == 2 && game.rules().gravity;
+        let (moves, width) = (
+            self.moves.as_ref().filter(|_| is_upright)?,
+            game.shape().side(0),
+        );
+        let score = |value: Value| match value.result()? {
+            Outcome::Draw => Some(0),
+            Outcome::Win(side) => {
+                let size = (position.empty_count() + 2 - value.plies()?) as i32 / 2;
+                Some(if side == position.turn() { size } else { -size })
+            }
+        };
+        let mut scores = vec![None; width];
+        for m in moves {
+            scores[m.cell.index() % width] = score(m.value);
+        }
+        Some(scores)
+    }
+
     /// Whether the result is known, and [`Solution::continuation`] stops before the game ends.
     pub fn is_cut_short(&self) -> bool {
         let mut end = self.position.clone();
@@ -98,6 +124,8 @@ impl Solution {
             cut_short: bool,
             #[serde(skip_serializing_if = "Option::is_none")]
             moves: Option<Vec<MoveJson>>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            scores: Option<Vec<Option<i32>>>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             candidates: Vec<CandidateJson>,
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,6 +154,7 @@ impl Solution {
             continuation: self.continuation.iter().copied().map(bare).collect(),
             cut_short: self.is_cut_short(),
             moves: (self.moves.as_ref()).map(|moves| moves.iter().map(valued).collect()),
+            scores: self.scores(),
             candidates: self.candidates.iter().map(|c| c.json(names)).collect(),
             estimate: self.estimate,
             unrefuted: self.unrefuted.iter().copied().map(bare).collect(),

@@ -4,9 +4,10 @@
 //! cut short resumes from the caches in the next round.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
+use web_time::Instant;
 
 use super::SolveError;
 use super::root::Root;

@@ -11,7 +11,9 @@ mod results;
 mod sampling;
 mod subsets;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 pub use counts::{ByOutcome, GameCount, PositionCounts};
 use exact::{Depth, Work};
@@ -324,9 +326,15 @@ impl Stats {
 /// The most exact work that a budget allows, if that includes each position's result.
 fn affordable<'a>(sizes: &'a Sizes, max_ply: Option<usize>, budget: &Budget) -> Option<Work<'a>> {
     let works = [Depth::PerfectGames, Depth::Results].map(|depth| Work::new(sizes, max_ply, depth));
-    works
-        .into_iter()
-        .find(|work| budget.affords(&sizes.game, work.estimate()))
+    // Where sums over subsets count a game in seconds, its results must not take minutes unasked.
+    let is_unasked = |work: &Work| {
+        !budget.is_generous()
+            && sizes.game.shape().cell_count() > params::CELLS_ALWAYS_SOLVED
+            && work.of_subsets().is_some()
+            && work.estimate().cpu_seconds > params::MOST_SECONDS_UNASKED
+    };
+    (works.into_iter())
+        .find(|work| budget.affords(&sizes.game, work.estimate()) && !is_unasked(work))
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Results for a game that is too large to solve in full: from what is built in, and by search.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
+use web_time::Instant;
 
 use super::census::Census;
 use super::sampling::Sampler;
@@ -142,7 +143,7 @@ impl Sampler<'_> {
         // Draws of unequal weight are worth this many even ones (Kish's effective sample size).
         let (draws, solved) = (all * all / squares, known.x + known.o + known.draw);
         let share = |&weight: &f64| {
-            let [least, most] = [weight, weight + all - solved]
+            let [least, most] = [weight, weight + (all - solved).max(0.0)]
                 .map(|weight| Interval::of_share((weight / all).min(1.0), draws));
             Interval::new([
                 (weight / solved).clamp(least.low, most.high),

@@ -109,6 +109,11 @@ impl Budget {
         is_in_time && self.admit(game, estimate).is_ok()
     }
 
+    /// Whether it has a time limit or more than the usual memory, and so asks for all that fits those.
+    pub(crate) fn is_generous(&self) -> bool {
+        self.time_limit.is_some() || self.memory > system::USUAL_MEMORY
+    }
+
     pub(crate) fn time(&self) -> Option<Duration> {
         self.time_limit
     }

@@ -56,7 +56,9 @@ impl Entry {
     /// Whether it has the same result as another entry for the same side.
     #[inline(always)]
     pub fn has_result_of(self, other: Entry) -> bool {
-        self.cmp(&Entry::DRAW) == other.cmp(&Entry::DRAW)
+        // Flipping the top bit leaves a loss negative, a draw zero and a win positive.
+        let sign = |entry: Entry| (entry.0 ^ 128).cast_signed().signum();
+        sign(self) == sign(other)
     }
 
     /// The moves left in a win or a loss.

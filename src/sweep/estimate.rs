@@ -25,7 +25,7 @@ pub struct Estimate {
 
 /// Rough costs: of a move from a ranked slot going backward and going forward, of one from a listed
 /// slot, and of one from a group, apart from and for each symmetry.
-const BACKWARD_MOVE_SECONDS: f64 = 1e-9;
+const BACKWARD_MOVE_SECONDS: f64 = 1.5e-9;
 const FORWARD_MOVE_SECONDS: f64 = 3e-9;
 const LISTED_MOVE_SECONDS: f64 = 15e-9;
 const LINK_SECONDS: f64 = 400e-9;

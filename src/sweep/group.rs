@@ -65,7 +65,12 @@ impl Group {
 
     /// The group with these cells among those of a ply, and its place there.
     pub(crate) fn find(groups: &[Group], occupied: CellSet) -> Option<(usize, &Group)> {
-        let index = (groups.binary_search_by(|group| group.occupied.cmp(&occupied))).ok()?;
+        // The first word nearly always decides, and is far cheaper to compare than a whole set.
+        let order = |group: &Group| match group.occupied.0[0] == occupied.0[0] {
+            true => group.occupied.cmp(&occupied),
+            false => group.occupied.0[0].cmp(&occupied.0[0]),
+        };
+        let index = groups.binary_search_by(order).ok()?;
         Some((index, &groups[index]))
     }
 

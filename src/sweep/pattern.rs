@@ -91,12 +91,8 @@ impl Ranking {
     #[inline(always)]
     pub fn rank(&self, pattern: Pattern) -> usize {
         let low = pattern & ((1 << self.low_bits) - 1);
-        self.rank_of_halves((pattern >> self.low_bits) as u16, low as u16) as usize
-    }
-
-    #[inline(always)]
-    fn rank_of_halves(&self, high: u16, low: u16) -> u32 {
-        self.by_high[usize::from(high)] + self.by_low[usize::from(low)]
+        let high = (pattern >> self.low_bits) as u16;
+        (self.by_high[usize::from(high)] + self.by_low[usize::from(low as u16)]) as usize
     }
 
     /// The pattern of this rank.
@@ -114,26 +110,79 @@ impl Ranking {
             .map(|(high, lows)| (u32::from(*high) << self.low_bits, &self.lows[lows.clone()]))
     }
 
-    /// Appends the rank in `next` of each pattern's image, where bit `i` goes to `places[i]` and the
-    /// bits of `added` are set. A sweep spends most of its time here.
-    pub fn rank_images(&self, places: &[u8], added: Pattern, next: &Ranking, ranks: &mut Vec<u32>) {
-        // An image has its high half in the top 16 bits, so that splitting it costs nothing.
+    /// Shows `visit` the ranks in `next` of the patterns' images, row by row. Bit `i` goes to `places[i]`,
+    /// and the bits of `added` are set. A sweep spends most of its time here.
+    #[inline(always)]
+    pub fn rank_images(
+        &self,
+        places: &[u8],
+        added: Pattern,
+        next: &Ranking,
+        scratch: &mut Vec<u32>,
+        mut visit: impl FnMut(Ranks),
+    ) {
+        let [lows, highs, offsets] = self.images_of_halves(places, added, next, scratch);
+        let rank =
+            |image: u32| next.by_high[image as usize >> 16] + next.by_low[image as usize & 0xffff];
+        // A rank is a sum over the set bits. So if the bits keep their order, as they do in most moves,
+        // rows with the same low halves differ only in where they start.
+        let keeps_order = places.is_sorted();
+        for (number, (high, row)) in self.rows.iter().enumerate() {
+            let (image, lows, offsets) =
+                (highs[number], &lows[row.clone()], &mut offsets[row.clone()]);
+            let start = if keeps_order {
+                rank(image | lows[0])
+            } else {
+                0
+            };
+            let is_first_of_its_kind = high & high.wrapping_add(1) == 0;
+            if !keeps_order || is_first_of_its_kind {
+                // Iterator adapters are not always inlined, which here takes twice the time.
+                #[allow(clippy::needless_range_loop)]
+                for i in 0..lows.len() {
+                    offsets[i] = rank(image | lows[i]) - start;
+                }
+            }
+            visit(Ranks {
+                start,
+                is_run: keeps_order && offsets[lows.len() - 1] as usize == lows.len() - 1,
+                offsets,
+            });
+        }
+    }
+
+    /// The images of `lows` and of each high half, and spare room as long as `lows`. An image has its
+    /// own high half in the top 16 bits, so that splitting it costs nothing.
+    fn images_of_halves<'a>(
+        &self,
+        places: &[u8],
+        added: Pattern,
+        next: &Ranking,
+        scratch: &'a mut Vec<u32>,
+    ) -> [&'a mut [u32]; 3] {
         let spread = |image: Pattern| {
             ((image >> next.low_bits) << u16::BITS | image & ((1 << next.low_bits) - 1)) as u32
         };
-        let images = |places: &[u8], base: u32| {
-            let mut images = vec![base; 1 << places.len()];
-            add_images(&mut images, places.iter().map(|&place| spread(1 << place)));
-            images
-        };
         let (low_places, high_places) = places.split_at(self.low_bits);
-        let (of_low, of_high) = (images(low_places, 0), images(high_places, spread(added)));
-        let lows = Vec::from_iter(self.lows.iter().map(|&low| of_low[usize::from(low)]));
-        for ((_, row), high) in self.rows.iter().zip(of_high) {
-            let images = lows[row.clone()].iter().map(|low| high | low);
-            ranks.extend(images.map(|i| next.rank_of_halves((i >> u16::BITS) as u16, i as u16)));
+        scratch.resize(2 * self.lows.len() + self.rows.len(), 0);
+        let (lows, rest) = scratch.split_at_mut(self.lows.len());
+        let (of_low, highs) = rest.split_at_mut(self.lows.len());
+        (of_low[0], highs[0]) = (0, spread(added));
+        add_images(of_low, low_places.iter().map(|&place| spread(1 << place)));
+        add_images(highs, high_places.iter().map(|&place| spread(1 << place)));
+        for (i, low) in lows.iter_mut().enumerate() {
+            *low = of_low[usize::from(self.lows[i])];
         }
+        [lows, highs, of_low]
     }
+}
+
+/// Some ranks, as offsets from a start.
+pub(crate) struct Ranks<'a> {
+    pub start: u32,
+    pub offsets: &'a [u32],
+    /// Whether the offsets are 0, 1, 2 and so on.
+    pub is_run: bool,
 }
 
 /// Fills in the image of every number below `images.len()`, given that of 0 and of each bit.
@@ -141,8 +190,8 @@ impl Ranking {
 fn add_images<T: Copy + BitOr<Output = T>>(images: &mut [T], of_bits: impl Iterator<Item = T>) {
     for (bit, image) in of_bits.enumerate() {
         let (without, with) = images.split_at_mut(1 << bit);
-        for (with, without) in with.iter_mut().zip(without) {
-            *with = *without | image;
+        for (i, with) in with[..without.len()].iter_mut().enumerate() {
+            *with = without[i] | image;
         }
     }
 }
@@ -213,6 +262,27 @@ mod tests {
         let widest = Ranking::of(MAX_RANKED_STONES).unwrap();
         assert_eq!(widest.pattern(601_080_390 - 1), 0xffff_0000);
         assert_eq!(widest.rank(0xffff_0000), 601_080_390 - 1);
+    }
+
+    #[test]
+    fn images_are_ranked_alike_whether_or_not_the_bits_keep_their_order() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for stones in 0..=14 {
+            let [ranking, next] = [stones, stones + 1].map(|stones| Ranking::of(stones).unwrap());
+            for (new, is_shuffled) in (0..=stones as u8).flat_map(|new| [(new, false), (new, true)])
+            {
+                let mut places = Vec::from_iter((0..=stones as u8).filter(|&place| place != new));
+                is_shuffled.then(|| rng.shuffle(&mut places));
+                let (added, mut ranks) = (Pattern::from(stones % 2 == 0) << new, Vec::new());
+                ranking.rank_images(&places, added, next, &mut Vec::new(), |row| {
+                    let offsets = row.offsets.iter().zip(0..);
+                    ranks.extend(offsets.map(|(&o, i)| row.start + if row.is_run { i } else { o }));
+                });
+                let shuffle = Shuffle::new(&places, added, 0);
+                let rank = |slot| next.rank(shuffle.apply(ranking.pattern(slot))) as u32;
+                assert_eq!(ranks, Vec::from_iter((0..ranking.count()).map(rank)));
+            }
+        }
     }
 
     #[test]

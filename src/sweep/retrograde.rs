@@ -4,13 +4,13 @@
 use super::entry::Entry;
 use super::graph::{GroupGraph, Link};
 use super::group::{Group, Patterns};
-use super::pattern::Ranking;
+use super::pattern::{Ranking, Ranks};
 use super::perfect::PerfectGames;
 use super::rules::{LineMasks, RenjuMove};
 use super::{BudgetError, Sizes, Sweep, Usage, try_map};
 use crate::game::{CellSet, Game};
 
-/// A ply is solved in this many batches. After each, the groups that it has finished with are freed.
+/// A ply is solved in up to this many batches. After each, the groups that it has finished with are freed.
 const BATCHES: usize = 64;
 /// Where a forbidden move leads, or a move from a position that is not open. It counts as [`Entry::WON`].
 const NO_SLOT: u32 = u32::MAX;
@@ -32,9 +32,9 @@ pub(crate) struct Retrograde {
 pub(super) struct Move {
     /// The place of the group that it leads to.
     pub child: usize,
-    /// For each position, the slot that it leads to, and the entry there.
-    pub slots: Vec<u32>,
+    /// For each position, the entry that it leads to and, if perfect games are counted, its slot.
     pub entries: Vec<Entry>,
+    pub slots: Vec<u32>,
 }
 
 impl Retrograde {
@@ -105,7 +105,9 @@ impl Retrograde {
         };
         let (mut groups, mut perfect) = (Vec::with_capacity(occupancies.len()), Vec::new());
         let mut freed = 0;
-        for batch in occupancies.chunks(occupancies.len().div_ceil(BATCHES).max(BATCHES)) {
+        // Threads wait at the end of a batch, so it has some millions of positions.
+        let least = (1_usize << 24).unbounded_shr(stones as u32).clamp(64, 4096);
+        for batch in occupancies.chunks(occupancies.len().div_ceil(BATCHES).max(least)) {
             let solve = |&occupied: &CellSet| {
                 let earlier = found
                     .as_ref()
@@ -159,12 +161,10 @@ impl Retrograde {
     fn back_up(&self, group: &mut Group) -> Result<Option<PerfectGames>, BudgetError> {
         let (open, mut moves) = (group.count(Entry::is_open), Vec::new());
         let mut worst = vec![Entry::WON; group.entries.len()];
-        let mut has_moves = false;
+        let (mut has_moves, mut scratch) = (false, Vec::new());
         for link in self.graph.children(group.occupied).take_while(|_| open > 0) {
-            let played = self.play(group, open, &link);
-            for (worst, &entry) in worst.iter_mut().zip(&played.entries) {
-                *worst = Entry(worst.0.min(entry.0));
-            }
+            let played = self.play(group, open, &link, &mut scratch);
+            keep_worst(&mut worst, &played.entries);
             has_moves = true;
             moves.extend(self.perfect.is_some().then_some(played));
         }
@@ -174,30 +174,34 @@ impl Retrograde {
         };
         let counts = self.perfect.as_ref().map(count).transpose()?;
         if has_moves {
-            for (entry, worst) in group.entries.iter_mut().zip(worst) {
-                *entry = if entry.is_open() {
-                    worst.one_ply_earlier()
-                } else {
-                    *entry
-                };
-            }
+            take_values(&mut group.entries, &worst);
         }
         Ok(counts)
     }
 
     /// Follows a link from a group with this many open positions.
-    fn play(&self, group: &Group, open: usize, link: &Link) -> Move {
+    fn play(&self, group: &Group, open: usize, link: &Link, scratch: &mut Vec<u32>) -> Move {
         let (index, child) =
             Group::find(&self.groups, link.other).expect("every move leads to a group");
         let renju = RenjuMove::of(self.graph.game(), group.occupied, link.cell);
-        let mut slots = Vec::with_capacity(group.entries.len());
+        let mut entries = vec![Entry::WON; group.entries.len()];
+        let mut slots = Vec::with_capacity(self.perfect.as_ref().map_or(0, |_| entries.len()));
         match (&group.patterns, &child.patterns) {
             // Following every pattern, open or not, costs about a third as much for each.
             (Patterns::Ranked { ranking, .. }, Patterns::Ranked { ranking: next, .. })
                 if renju.is_none() && 3 * open >= ranking.count() =>
             {
                 let (places, added) = link.places_in_child(group.occupied);
-                ranking.rank_images(&places, added, next, &mut slots);
+                let mut rest = &mut entries[..];
+                ranking.rank_images(&places, added, next, scratch, |ranks| {
+                    let row = rest
+                        .split_off_mut(..ranks.offsets.len())
+                        .unwrap_or_default();
+                    gather(row, &child.entries, &ranks);
+                    if self.perfect.is_some() {
+                        slots.extend(ranks.offsets.iter().map(|offset| ranks.start + offset));
+                    }
+                });
             }
             _ => {
                 let shuffle = link.to_child(group.occupied, open);
@@ -211,18 +215,47 @@ impl Retrograde {
                         false => NO_SLOT,
                     }
                 }));
+                for (entry, &slot) in entries.iter_mut().zip(&slots) {
+                    *entry = *child.entries.get(slot as usize).unwrap_or(&Entry::WON);
+                }
             }
         }
-        let entry = |&slot: &u32| {
-            child
-                .entries
-                .get(slot as usize)
-                .map_or(Entry::WON, |&entry| entry)
-        };
         Move {
             child: index,
-            entries: slots.iter().map(entry).collect(),
+            entries,
             slots,
         }
+    }
+}
+
+// These loops are kept apart, where the compiler can see that their slices do not overlap.
+
+#[inline(never)]
+fn gather(row: &mut [Entry], entries: &[Entry], ranks: &Ranks) {
+    let (entries, offsets) = (
+        &entries[ranks.start as usize..],
+        &ranks.offsets[..row.len()],
+    );
+    if ranks.is_run {
+        return row.copy_from_slice(&entries[..row.len()]);
+    }
+    for (i, entry) in row.iter_mut().enumerate() {
+        *entry = entries[offsets[i] as usize];
+    }
+}
+
+#[inline(never)]
+fn keep_worst(worst: &mut [Entry], entries: &[Entry]) {
+    for (i, worst) in worst[..entries.len()].iter_mut().enumerate() {
+        worst.0 = worst.0.min(entries[i].0);
+    }
+}
+
+/// Gives each open position the value of the move to its worst successor.
+#[inline(never)]
+fn take_values(entries: &mut [Entry], worst: &[Entry]) {
+    for (i, entry) in entries[..worst.len()].iter_mut().enumerate() {
+        let earlier = worst[i].one_ply_earlier();
+        *entry = if entry.is_open() { earlier } else { *entry };
     }
 }

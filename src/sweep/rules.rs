@@ -80,7 +80,8 @@ impl LineMasks {
     fn judge(&self, patterns: &[u32], ending: Entry, entries: &mut Vec<Entry>) {
         let mut last_moves = vec![u32::MAX; patterns.len()];
         for line in self.cells.iter().map(|&line| line as u32) {
-            for (last_moves, stones) in last_moves.iter_mut().zip(patterns) {
+            for (i, last_moves) in last_moves[..patterns.len()].iter_mut().enumerate() {
+                let stones = patterns[i];
                 let if_complete = if stones & line == line {
                     line
                 } else {
@@ -91,7 +92,8 @@ impl LineMasks {
         }
         let start = entries.len();
         entries.resize(start + patterns.len(), ending);
-        for (entry, last_moves) in entries[start..].iter_mut().zip(last_moves) {
+        for (i, entry) in entries[start..][..patterns.len()].iter_mut().enumerate() {
+            let last_moves = last_moves[i];
             let if_reached = if last_moves == u32::MAX {
                 Entry::DRAW
             } else {

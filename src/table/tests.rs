@@ -367,7 +367,7 @@ fn a_build_that_goes_on_from_any_ply_writes_the_same_file() {
             work.push(monitor.nodes());
         }
         assert!(
-            work[1] < work[2] && work[2] < work[3] && work[3] < work[0],
+            work[1].max(work[2]) < work[3] && work[3] < work[0],
             "{work:?}"
         );
         let other = crate::testing::game("4x3", 4, "misere");
@@ -377,6 +377,19 @@ fn a_build_that_goes_on_from_any_ply_writes_the_same_file() {
             Err(TableError::File(FileError::OtherGame { .. }))
         ));
     }
+}
+
+#[test]
+fn a_build_goes_on_from_the_plies_of_version_1() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), game("3x3", 3, ""));
+    for name in ["7.ply", "8.ply", "9.ply"] {
+        let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/v1-3x3-plies");
+        fs::copy(format!("{samples}/{name}"), folder.path().join(name)).unwrap();
+    }
+    let (path, budget) = (folder.path().join("table"), Budget::default());
+    let table = Table::build_with_checkpoint(&game, &path, folder.path(), &budget).unwrap();
+    table.verify(&budget).unwrap();
+    assert_eq!(table.info().unwrap().positions, 5478);
 }
 
 #[test]

@@ -8,14 +8,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use axum::extract::{Request, State};
-use axum::http::StatusCode;
-use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, header::AUTHORIZATION};
 use subtle::ConstantTimeEq;
 
-use super::failure::Failure;
 use super::private;
 
 const VARIABLE: &str = "LINESUM_KEY";
@@ -64,8 +59,8 @@ impl Key {
         format!("#key={}", String::from_iter(escaped))
     }
 
-    fn is_in(&self, request: &Request) -> bool {
-        let header = request.headers().get(AUTHORIZATION);
+    pub fn is_in(&self, headers: &HeaderMap) -> bool {
+        let header = headers.get(AUTHORIZATION);
         let parts = header.and_then(|value| value.to_str().ok()?.split_once(' '));
         parts.is_some_and(|(scheme, given)| {
             let is_same = given.trim().as_bytes().ct_eq(self.0.as_bytes());
@@ -86,14 +81,4 @@ fn create(path: &Path) -> Result<()> {
         Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => Err(failed.error.into()),
         _ => Ok(()),
     }
-}
-
-pub async fn require(State(key): State<Key>, request: Request, next: Next) -> Response {
-    if key.is_in(&request) {
-        return next.run(request).await;
-    }
-    let reason = "players and games need the server's key: open the link that `linesum serve` \
-                  printed, or send its key as `Authorization: Bearer KEY`";
-    let failure = Failure::new(StatusCode::UNAUTHORIZED, reason);
-    ([(WWW_AUTHENTICATE, "Bearer")], failure).into_response()
 }

@@ -3,13 +3,10 @@
 mod api;
 mod connections;
 mod database;
-mod failure;
 mod guard;
 mod key;
 mod page;
 mod private;
-mod replies;
-mod reviews;
 mod searches;
 
 use std::net::Ipv4Addr;
@@ -17,18 +14,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use axum::{Router, middleware};
+use axum::middleware;
 use etcetera::BaseStrategy;
+use linesum::routes::Routes;
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 
 use crate::cli::options::SolverOptions;
 use crate::cli::{Status, interrupt, output};
 use database::Database;
-use failure::Failure;
+use guard::AllowedOrigin;
 use key::Key;
-use replies::Replies;
-use reviews::Reviews;
 use searches::Searches;
 
 /// A search recurses on the thread that asks for it, and an overflow would end the whole server.
@@ -45,6 +41,9 @@ pub struct Args {
     /// Where players and games are kept [default: linesum/games.db in your data folder]
     #[arg(long, value_name = "FILE")]
     database: Option<PathBuf>,
+    /// Let a page of this site, such as https://example.org, call the routes that store nothing; * lets any
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<AllowedOrigin>,
     #[command(flatten)]
     solver: SolverOptions,
 }
@@ -53,8 +52,8 @@ pub struct Args {
 struct App {
     database: Database,
     searches: Searches,
-    replies: Replies,
-    reviews: Reviews,
+    routes: Routes,
+    key: Key,
 }
 
 /// Serves until Ctrl-C, or another signal to end.
@@ -79,17 +78,16 @@ async fn serve(args: Args) -> Result<Status> {
         .with_context(|| format!("cannot use the database {}", path.display()))?;
     let key = given_key.map_or_else(|| Key::of_database(&path), Ok)?;
 
-    let app = Router::new()
-        .nest("/api", api::routes(key.clone()))
-        .merge(page::routes())
-        .fallback(Failure::no_route)
-        .method_not_allowed_fallback(Failure::wrong_method)
-        .layer(middleware::from_fn(guard::keep_local))
+    let allowed = Arc::from(args.allow_origin);
+    let app = page::routes()
+        .fallback(api::respond)
+        .method_not_allowed_fallback(api::wrong_method)
+        .layer(middleware::from_fn_with_state(allowed, guard::keep_local))
         .with_state(Arc::new(App {
             database,
             searches,
-            replies: Replies::default(),
-            reviews: Reviews::default(),
+            routes: Routes::default(),
+            key: key.clone(),
         }));
     let stop = Arc::new(Notify::new());
     let signalled = stop.clone();

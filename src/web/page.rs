@@ -42,6 +42,7 @@ const FILES: &[(&str, &str)] = files![
     "statistics.js",
     "strokes.js",
     "sums.js",
+    "transport.js",
     "words.js",
 ];
 

@@ -2,19 +2,15 @@
 //!
 //! There are two lanes, so that a game of tic-tac-toe never queues behind an analysis of gomoku.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use axum::http::StatusCode;
+use linesum::routes::{Failure, Result, is_quick};
 use linesum::{Budget, Game, Level, Monitor, Opponent, Position, Side, Solver, Table};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::failure::{Failure, Result};
 use crate::cli::options::SolverOptions;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
-/// With no more empty cells than this, any search is over in moments.
-const QUICK_CELLS: usize = 9;
 const QUICK_SEATS: usize = 2;
 const LONG_SEATS: usize = 4;
 /// How long a search waits for a seat before it is refused.
@@ -33,25 +29,15 @@ pub struct Searches {
 
 struct Lane {
     threads: usize,
-    seats: Arc<Semaphore>,
-    idle: Idle,
+    /// The free seats, the one freed last at the end. Each may have an opponent, who keeps what it has learned.
+    free: Mutex<Vec<Option<(Game, Opponent)>>>,
+    freed: Condvar,
 }
 
-/// Opponents between searches, at most one for each free seat. They keep what they have learned.
-#[derive(Clone, Default)]
-struct Idle(Arc<Mutex<Vec<(Game, Opponent)>>>);
-
-/// Stops a search when the request that waits for it is dropped, as it is when its client leaves.
-struct CancelOnDrop(Monitor);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-pub fn is_quick(position: &Position) -> bool {
-    position.game().shape().cell_count() - position.stone_count() <= QUICK_CELLS
+/// The right to one search, and its share of the memory.
+struct Seat<'a> {
+    lane: &'a Lane,
+    opponent: Option<(Game, Opponent)>,
 }
 
 impl Searches {
@@ -67,40 +53,34 @@ impl Searches {
         })
     }
 
-    /// Does `work`, which searches from `position`, on a thread of its own.
-    pub async fn run<T: Send + 'static>(
+    /// Does `work`, which searches from `position`, once a seat is free.
+    pub fn run<T>(
         &self,
         position: &Position,
-        work: impl FnOnce(&mut Opponent) -> Result<T> + Send + 'static,
+        monitor: &Monitor,
+        work: impl FnOnce(&mut Opponent) -> Result<T>,
     ) -> Result<T> {
-        let (lane, game) = (self.lane(position), position.game().clone());
-        let seat = lane.seat().await?;
-        let (idle, fresh) = (lane.idle.clone(), self.opponent(&game, lane.threads));
-        seated(seat, move |monitor| {
-            let mut opponent = idle.take(Some(&game)).unwrap_or(fresh);
-            let solver = opponent.solver();
-            *solver = std::mem::take(solver).monitor(monitor);
-            let answer = work(&mut opponent);
-            lock(&idle.0).push((game, opponent));
-            answer
-        })
-        .await
+        let (lane, game) = (self.lane(position), position.game());
+        let mut seat = lane.seat(Some(game))?;
+        let (game, mut opponent) = (seat.opponent.take())
+            .unwrap_or_else(|| (game.clone(), self.opponent(game, lane.threads)));
+        opponent.set_monitor(monitor.clone());
+        let answer = work(&mut opponent);
+        seat.opponent = Some((game, opponent));
+        answer
     }
 
     /// Does `work`, which counts a game's positions, under the same bounds as a search.
-    pub async fn count<T: Send + 'static>(
+    pub fn count<T>(
         &self,
         game: &Game,
-        work: impl FnOnce(Budget) -> Result<T> + Send + 'static,
+        monitor: &Monitor,
+        work: impl FnOnce(Budget) -> Result<T>,
     ) -> Result<T> {
         let lane = self.lane(&Position::empty(game, Side::X));
+        let _seat = lane.seat(None)?;
         let budget = Budget::default().threads(lane.threads).memory(self.memory);
-        let idle = lane.idle.clone();
-        seated(lane.seat().await?, move |monitor| {
-            idle.take(None);
-            work(budget.monitor(monitor))
-        })
-        .await
+        work(budget.monitor(monitor.clone()))
     }
 
     fn lane(&self, position: &Position) -> &Lane {
@@ -127,45 +107,37 @@ impl Lane {
     fn new(seats: usize, threads: usize) -> Lane {
         Lane {
             threads,
-            seats: Arc::new(Semaphore::new(seats)),
-            idle: Idle::default(),
+            free: Mutex::new((0..seats).map(|_| None).collect()),
+            freed: Condvar::new(),
         }
     }
 
-    async fn seat(&self) -> Result<OwnedSemaphorePermit> {
-        let seat = tokio::time::timeout(PATIENCE, self.seats.clone().acquire_owned()).await;
-        seat.ok().and_then(|seat| seat.ok()).ok_or_else(|| {
+    /// A seat whose opponent knows this game. Failing that, the one that has been free longest, emptied.
+    fn seat(&self, game: Option<&Game>) -> Result<Seat<'_>> {
+        let waited = (self.freed).wait_timeout_while(self.lock(), PATIENCE, |free| free.is_empty());
+        let (mut free, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        if free.is_empty() {
             let reason = "too many searches are running: try again in a few seconds";
-            Failure::new(StatusCode::TOO_MANY_REQUESTS, reason)
+            return Err(Failure::new(429, reason));
+        }
+        let known = (free.iter()).rposition(|seat| seat.as_ref().map(|(known, _)| known) == game);
+        let opponent = free.remove(known.unwrap_or(0));
+        drop(free);
+        Ok(Seat {
+            lane: self,
+            opponent: known.and(opponent),
         })
     }
-}
 
-impl Idle {
-    /// One that knows this game. Failing that the oldest is dropped, which frees a share of memory.
-    fn take(&self, game: Option<&Game>) -> Option<Opponent> {
-        let mut idle = lock(&self.0);
-        let known = idle.iter().rposition(|(known, _)| Some(known) == game);
-        let (_, opponent) = (!idle.is_empty()).then(|| idle.remove(known.unwrap_or(0)))?;
-        known.and(Some(opponent))
+    /// The list is whole between any two statements, so a panic spoils nothing.
+    fn lock(&self) -> MutexGuard<'_, Vec<Option<(Game, Opponent)>>> {
+        self.free.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Whatever is behind these locks is whole between any two statements, so a panic spoils nothing.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Keeps the seat until the work has really ended, even if its client leaves before that.
-async fn seated<T: Send + 'static>(
-    seat: OwnedSemaphorePermit,
-    work: impl FnOnce(Monitor) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let waiting = CancelOnDrop(Monitor::default());
-    let monitor = waiting.0.clone();
-    let task = tokio::task::spawn_blocking(move || {
-        let _seat = seat;
-        work(monitor)
-    });
-    task.await?
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        self.lane.lock().push(self.opponent.take());
+        self.lane.freed.notify_one();
+    }
 }

@@ -1,9 +1,9 @@
 // The key: the printed link brings it, the browser keeps it, and it goes nowhere else.
 
 import assert from "node:assert/strict";
-import { cell, control, play, press, scenario, see, visit } from "./steps.js";
+import { cell, control, play, press, see, serverScenario, visit } from "./steps.js";
 
-scenario("the key leaves the address, and is in no link or cookie", async (page, server) => {
+serverScenario("the key leaves the address, and is in no link or cookie", async (page, server) => {
   const sent = [];
   page.on("request", (request) => sent.push(request.url(), request.headers().referer));
   assert.equal(page.url(), `${server.url}#/play`);
@@ -17,7 +17,7 @@ scenario("the key leaves the address, and is in no link or cookie", async (page,
   assert.deepEqual(await page.context().cookies(), []);
 });
 
-scenario("the key outlasts a restart and an outdated link", async (page, server) => {
+serverScenario("the key outlasts a restart and an outdated link", async (page, server) => {
   await server.kill();
   await server.start();
   const other = await page.context().newPage();
@@ -26,18 +26,21 @@ scenario("the key outlasts a restart and an outdated link", async (page, server)
   await cell(other, "b2, O, last move");
 });
 
-scenario("without the key the page says what to do, and still explores", async (page, server) => {
-  await page.evaluate(() => localStorage.clear());
-  for (const [address, text] of [
-    ["players", "Open the whole link that “linesum serve” printed"],
-    ["explore", "Perfect play:"],
-    ["play/1", "Open the link from the terminal"],
-    ["statistics", "255,168"],
-    ["play", "Open the link from the terminal"],
-  ]) {
-    await visit(page, address);
-    await see(page, text);
-  }
-  await page.goto(server.link);
-  await see(page, "Start game");
-});
+serverScenario(
+  "without the key the page says what to do, and still explores",
+  async (page, server) => {
+    await page.evaluate(() => localStorage.clear());
+    for (const [address, text] of [
+      ["players", "Open the whole link that “linesum serve” printed"],
+      ["explore", "Perfect play:"],
+      ["play/1", "Open the link from the terminal"],
+      ["statistics", "255,168"],
+      ["play", "Open the link from the terminal"],
+    ]) {
+      await visit(page, address);
+      await see(page, text);
+    }
+    await page.goto(server.link);
+    await see(page, "Start game");
+  },
+);

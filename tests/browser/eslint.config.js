@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-eval": "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["src/web/page/*.js"],
+    files: ["src/web/page/*.js", "js/site-src/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [
@@ -21,9 +21,11 @@ export default [
       ],
     },
   },
+  { files: ["js/site-src/offline.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["js/lib/*.js"], languageOptions: { globals: globals.worker } },
   // A test also holds functions that run in the page.
   {
-    files: ["tests/browser/*.js"],
+    files: ["tests/browser/*.js", "js/test/*.js", "js/bench.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

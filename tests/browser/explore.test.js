@@ -12,6 +12,7 @@ import {
   refused,
   scenario,
   see,
+  serverScenario,
   spoil,
   visit,
 } from "./steps.js";
@@ -71,7 +72,7 @@ scenario("all seven values of Connect Four's empty board come from the book", as
   await seeAll();
 });
 
-scenario("stones placed by hand must make a legal position", async (page, server) => {
+serverScenario("stones placed by hand must make a legal position", async (page, server) => {
   await page.goto(`${server.url}#/explore`);
   await see(page, "Perfect play:");
   await press(page, "Place stones");
@@ -273,7 +274,7 @@ scenario("quick presses of Back and Forward all count", async (page) => {
   await cell(page, "b3, X, last move");
 });
 
-scenario("a win whose line was cut short is drawn to its end", async (page) => {
+serverScenario("a win whose line was cut short is drawn to its end", async (page) => {
   await page.route("**/solve", async (route) => {
     const json = await (await route.fetch()).json();
     const cut_short = json.continuation.length > 2;
@@ -295,7 +296,7 @@ scenario("a proven win is drawn as numbered stones", async (page) => {
   assert.equal(await page.locator(".step").count(), 5);
 });
 
-scenario(
+serverScenario(
   "a longer search adds up, stops, and its values outlast a reload",
   async (page) => {
     // The move that wins at once is proven in any time at all, and most others are not.
@@ -336,7 +337,7 @@ scenario(
   { seconds: 0.2 },
 );
 
-scenario("a solve or a step that fails says so, and is tried again", async (page) => {
+serverScenario("a solve or a step that fails says so, and is tried again", async (page) => {
   await spoil(page, "solve", refused);
   await visit(page, "explore");
   await see(page, "Too many searches");

@@ -14,6 +14,7 @@ import {
   refused,
   scenario,
   see,
+  serverScenario,
   spoil,
   unanswered,
   visit,
@@ -29,7 +30,10 @@ async function start(page, game = {}) {
 
 /** Plays a move, and waits for the reply. */
 async function exchange(page, name) {
-  await Promise.all([page.waitForResponse("**/reply"), play(page, name)]);
+  const moves = page.locator(".chips .move, .review li");
+  const count = await moves.count();
+  await play(page, name);
+  await moves.nth(count + 1).waitFor();
   await see(page, "The computer played");
 }
 
@@ -60,7 +64,7 @@ async function changesNothing(page, steps) {
   assert.deepEqual(sent, []);
 }
 
-scenario("a double click or a held key acts once", async (page) => {
+serverScenario("a double click or a held key acts once", async (page) => {
   await start(page, { game: "connect4", level: "easy" });
   await exchange(page, "a1");
   await exchange(page, "g1");
@@ -99,7 +103,7 @@ scenario("the first click on Start game counts after an error is fixed", async (
   await see(page, "Your move");
 });
 
-scenario("starting again after a lost answer starts no second game", async (page) => {
+serverScenario("starting again after a lost answer starts no second game", async (page) => {
   await spoil(page, "games", unanswered);
   await play(page, "a1");
   await press(page, "Try again");
@@ -135,7 +139,7 @@ scenario("one press starts one game, which can be resigned and deleted", async (
   assert.equal(await gameCount(page), 1);
 });
 
-scenario(
+serverScenario(
   "an undo that crosses the reply, or the move itself, takes the move back",
   async (page) => {
     await start(page);
@@ -170,7 +174,7 @@ scenario("the keys work from the tick box, and a hint shows its win", async (pag
   await cell(page, "a1, empty");
 });
 
-scenario(
+serverScenario(
   "a refused or dropped request leaves a true status, and Try again repeats it",
   async (page) => {
     await start(page);
@@ -231,7 +235,7 @@ scenario("the grades are explained", async (page) => {
   assert.ok(given.length === 6 && given.every((grade) => explained.includes(grade)));
 });
 
-scenario(
+serverScenario(
   "Show why draws a line for a win given up, and where the review found none",
   async (page) => {
     // X wins 4x3, but a2 lets O hold.
@@ -255,7 +259,7 @@ scenario(
   },
 );
 
-scenario("what was proven in play is proven in a review that has no time", async (page) => {
+serverScenario("what was proven in play is proven in a review that has no time", async (page) => {
   await page.route("**/review", (route) =>
     route.continue(route.request().method() === "POST" ? { postData: { time_limit: 0 } } : {}),
   );
@@ -285,7 +289,7 @@ scenario(
   { seconds: 0, sample: true },
 );
 
-scenario(
+serverScenario(
   "a review follows the built-in proof, can be stopped, and is kept",
   async (page) => {
     await start(page, { game: "qubic", side: "o" });
@@ -309,7 +313,7 @@ scenario(
   { seconds: 600 },
 );
 
-scenario(
+serverScenario(
   "on a phone a tap on a small cell waits to be confirmed",
   async (page) => {
     await start(page, { game: "gomoku", level: "easy" });

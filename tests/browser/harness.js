@@ -1,12 +1,16 @@
-// A real server with a database file of its own, and a headless Chromium to visit it.
+// A real server with a database file of its own, a plain host of the static site, and a headless
+// Chromium to visit them.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 const PROGRAM =
@@ -50,6 +54,66 @@ export class Server {
   async remove() {
     await this.kill();
     rmSync(this.#folder, { recursive: true });
+  }
+}
+
+const SITE = fileURLToPath(new URL("../../js/site", import.meta.url));
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+/** Serves a folder, by default the static site, under a path and with no header but the type. */
+export class Site {
+  static PATH = "/some/where/";
+  #host = createServer((request, response) => this.#answer(request, response));
+  #folder;
+  #seconds;
+  #sent = [];
+  link;
+  url;
+
+  constructor({ seconds, folder = SITE }) {
+    this.#seconds = seconds;
+    this.#folder = folder;
+  }
+
+  async start() {
+    await once(this.#host.listen(0, "127.0.0.1"), "listening");
+    this.url = `http://127.0.0.1:${this.#host.address().port}${Site.PATH}`;
+    this.link = this.url + (this.#seconds === undefined ? "" : `?time_limit=${this.#seconds}`);
+    return this;
+  }
+
+  async #answer(request, response) {
+    const path = new URL(request.url, this.url).pathname;
+    const name = path.slice(Site.PATH.length) || "index.html";
+    const bytes =
+      path.startsWith(Site.PATH) && (await readFile(join(this.#folder, name)).catch(() => {}));
+    if (!bytes) return response.writeHead(404).end();
+    this.#sent.push([name, bytes]);
+    response
+      .writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" })
+      .end(bytes);
+  }
+
+  /** The names of the files that have been sent. */
+  get sent() {
+    return [...new Map(this.#sent).keys()];
+  }
+
+  /** Their bytes, if each is sent once, compressed. */
+  get download() {
+    return [...new Map(this.#sent).values()].reduce(
+      (sum, bytes) => sum + gzipSync(bytes).length,
+      0,
+    );
+  }
+
+  async remove() {
+    this.#host.close().closeAllConnections();
   }
 }
 

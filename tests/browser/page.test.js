@@ -2,9 +2,20 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { call, cell, control, miss, play, press, scenario, see, visit } from "./steps.js";
+import {
+  call,
+  cell,
+  control,
+  miss,
+  play,
+  press,
+  scenario,
+  see,
+  serverScenario,
+  visit,
+} from "./steps.js";
 
-scenario(
+serverScenario(
   "a player whose name is markup plays through a restart and sees the record",
   async (page, server) => {
     const name = `<img src=x onerror=alert(1)><b>"&'</b>`;
@@ -120,7 +131,10 @@ scenario("a large game's statistics have error bars, and download as CSV", async
   assert.equal(await page.locator(".bar").count(), 43);
   assert.equal(await page.locator(".bar").nth(2).locator("b").count(), 0);
   assert.equal(await page.locator(".bar").nth(35).locator("b").count(), 1);
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download CSV")]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    press(page, "Download CSV"),
+  ]);
   assert.equal(download.suggestedFilename(), "linesum-7x6-k4-gravity.csv");
   const rows = (await readFile(await download.path(), "utf8")).trim().split("\n");
   assert.match(rows[0], /,estimates_positions_low,/);

@@ -12,6 +12,7 @@ import {
   press,
   scenario,
   see,
+  serverScenario,
   spoil,
   visit,
 } from "./steps.js";
@@ -32,9 +33,14 @@ async function solve(page) {
   for (let left = plies; left > 0; left -= 2) {
     await see(page, `to win in ${left} move`);
     const { best } = await call(page, "solve", { ...KIND, position, after, distance: "exact" });
-    const answer = page.waitForResponse("**/attempt");
     await play(page, best.name);
-    after.push(best.name, ...(await (await answer).json()).replies.map(({ name }) => name));
+    after.push(best.name);
+    if (left === 1) break;
+    await see(page, `to win in ${left - 2} move`);
+    const defence = await page
+      .getByRole("button", { name: "last move" })
+      .getAttribute("aria-label");
+    after.push(defence.split(",")[0]);
   }
   await see(page, "Solved");
 }
@@ -83,7 +89,7 @@ scenario("the address keeps the puzzle, and its answer counts as a failure", asy
   await see(page, "First try: 0 of 1");
 });
 
-scenario("a lost verdict is asked for again, and costs nothing", async (page) => {
+serverScenario("a lost verdict is asked for again, and costs nothing", async (page) => {
   await visit(page, "puzzles?plies=3&seed=2");
   await see(page, "to win in 3 moves");
   await spoil(page, "attempt", dropped);

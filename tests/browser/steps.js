@@ -2,8 +2,9 @@
 // finds them.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { Server, launchBrowser } from "./harness.js";
+import { Server, Site, launchBrowser } from "./harness.js";
 
 export const PHONE = { viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true };
 export const SIDEWAYS = { ...PHONE, viewport: { width: 667, height: 375 } };
@@ -12,13 +13,24 @@ let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser?.close());
 
+/** A test of the page as `linesum serve` has it, and as the static site does. */
+export function scenario(name, steps, options) {
+  serverScenario(name, steps, options);
+  siteScenario(name, steps, options);
+}
+
+/** For steps that need the key, or watch or spoil requests on their way. */
+export const serverScenario = (name, steps, options) =>
+  run(Server, `server: ${name}`, steps, options);
+export const siteScenario = (name, steps, options) => run(Site, `site: ${name}`, steps, options);
+
 /**
- * A test with a server and a tab of its own. Any script error or outside request fails it, and
+ * A test with a host and a tab of its own. Any script error or outside request fails it, and
  * every question that the page asks is answered with yes.
  */
-export function scenario(name, steps, { seconds, sample, ...options } = {}) {
+function run(Host, name, steps, { seconds, sample, ...options } = {}) {
   test(name, async (t) => {
-    const server = await new Server({ seconds, sample }).start();
+    const server = await new Host({ seconds, sample }).start();
     const context = await browser.newContext({
       permissions: ["clipboard-read", "clipboard-write"],
       ...options,
@@ -32,7 +44,11 @@ export function scenario(name, steps, { seconds, sample, ...options } = {}) {
     });
     context.on(
       "request",
-      (request) => request.url().startsWith(server.url) || faults.push(request.url()),
+      (request) =>
+        request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(new URL(server.url).origin) || faults.push(request.url()),
     );
     context.on(
       "console",
@@ -41,6 +57,11 @@ export function scenario(name, steps, { seconds, sample, ...options } = {}) {
     const page = await context.newPage();
     await page.goto(server.link);
     await see(page, "Start game");
+    if (sample && Host === Site) {
+      await store(page, readFileSync(new URL("../samples/shelf-v1.json", import.meta.url), "utf8"));
+      await page.reload();
+      await see(page, "Start game");
+    }
     await steps(page, server);
     assert.deepEqual(faults, []);
   });
@@ -59,8 +80,24 @@ export const empty = (page, name) =>
 export const play = (page, name) => empty(page, name).click();
 export const visit = (page, address) => page.goto(new URL(`#/${address}`, page.url()).href);
 
-/** Calls the server past the page. */
+/** Replaces the static site's players and games. */
+export const store = (page, text) =>
+  page.evaluate(async (text) => {
+    const shelf = await import("./shelf.js");
+    await shelf.replace(await shelf.read(), text);
+  }, text);
+
+/** Calls a route past the page's views. */
 export async function call(page, path, data) {
+  if (page.url().includes(Site.PATH)) {
+    const asked = { method: data ? "POST" : "GET", path, body: data };
+    const { status, answer } = await page.evaluate(
+      async (asked) => (await import("./transport.js")).send(asked),
+      asked,
+    );
+    assert.ok(status >= 200 && status < 300, JSON.stringify(answer));
+    return answer;
+  }
   const url = new URL(`/api/${path}`, page.url()).href;
   const key = await page.evaluate(() => localStorage.getItem("key"));
   const headers = { Authorization: `Bearer ${key}` };

@@ -61,7 +61,7 @@ fn a_range_that_makes_no_sense_is_refused() {
         ("-b 5x5..4x6", "none shorter"),
         ("-b 3x3..3x3x3", "as many sides"),
         ("-k 4..3", "rising range"),
-        ("-b 3x3..4x4 -k 5", "longest side"),
+        ("-b 3x3..4x4 -k 5", "from 1 to 4"),
         ("-b 3x3..4x4 --after b2", "does not go with a position"),
     ] {
         let run = solve(&words(arguments), "");

@@ -52,6 +52,34 @@ fn only_the_servers_own_page_may_call_it() {
 }
 
 #[test]
+fn an_allowed_site_may_call_only_the_routes_that_store_nothing() {
+    let (client, _server, _folder) = fresh(&["--allow-origin", "HTTPS://Site.example:443/"]);
+    let ask = |request, origin| {
+        let answer = client.send(request, &[("Origin", origin)], "").unwrap();
+        let allowed = answer.headers().get("access-control-allow-origin");
+        (
+            answer.status().as_u16(),
+            allowed.is_some_and(|a| a == origin),
+        )
+    };
+    let site = "https://site.example";
+    assert_eq!(ask("POST /api/solve", site), (200, true));
+    assert_eq!(ask("OPTIONS /api/solve", site), (204, true));
+    assert_eq!(ask("GET /api/solve?k=9", site), (400, true));
+    assert_eq!(ask("GET /api/players", site), (403, false));
+    assert_eq!(ask("OPTIONS /api/games", site), (403, false));
+    for other in ["http://site.example", "https://site.example.org", "null"] {
+        assert_eq!(ask("POST /api/solve", other), (403, false), "{other}");
+    }
+    for (site, status) in [("cross-site", 403), ("same-site", 403), ("none", 200)] {
+        let answer = client.send("GET /api/solve", &[("Sec-Fetch-Site", site)], "");
+        assert_eq!(answer.unwrap().status(), status, "{site}");
+    }
+    let refused = serve().args(["--allow-origin", "site.example"]).output();
+    assert_eq!(refused.unwrap().status.code(), Some(2));
+}
+
+#[test]
 fn a_large_body_is_refused() {
     let (client, _server, _folder) = fresh(&[]);
     let padded = |length| json!({"id": " ".repeat(length)});

@@ -37,16 +37,48 @@ fn a_solution_is_the_object_that_the_command_line_prints() {
 }
 
 #[test]
+fn a_query_asks_as_a_body_does_and_gets_the_scores_of_connect_four() {
+    let (client, _server, _folder) = fresh(&[]);
+    let scores = |query| client.get(&format!("/api/solve?game=connect4&{query}"))["scores"].take();
+    assert_eq!(scores("pos=&all_moves=1"), json!([-2, -1, 0, 1, 0, -1, -2]));
+    // X wins at once in the first column, with the fourth stone. Any move but a block then loses to O's fourth.
+    assert_eq!(
+        scores("pos=121212&all_moves=true&time_limit=5")[0],
+        json!(18)
+    );
+    assert_eq!(scores("pos=121212&all_moves=true&time_limit=0.5")[6], -18);
+    assert_eq!(
+        scores("pos=444444&all_moves=True&time_limit=0.1")[3],
+        json!(null)
+    );
+    assert_eq!(scores("pos=4453"), json!(null));
+    let asked = "GET /api/solve?pos=x../.../...&all_moves=perhaps";
+    assert_refused(&client, asked, Value::Null, 400, "`all_moves`");
+}
+
+#[test]
+fn a_game_that_is_not_stored_gets_a_reply_and_a_review() {
+    let (client, _server, _folder) = fresh(&[]);
+    let reply = client.ok("POST /api/reply", json!({"after": "a1"}));
+    assert_eq!(json!([reply["name"], reply["proven"]]), json!(["b2", true]));
+    let review = client.ok("POST /api/review", json!({"after": "b2 b1"}));
+    assert_eq!(
+        column(&review["moves"], "grade"),
+        json!(["best", "blunder"])
+    );
+}
+
+#[test]
 fn small_games_are_counted_and_large_ones_sampled() {
     let (client, _server, _folder) = fresh(&["--memory", "6M"]);
     let stats = client.ok("POST /api/stats", json!({}));
     assert_eq!(stats["positions"]["total"], 5478);
     assert_eq!(stats["by_ply"][5]["games"]["x"], "1440");
-    let asked = json!({"board": "4x4", "time_limit": 0.5, "seed": 1, "csv": true});
+    let asked = json!({"board": "5x4", "time_limit": 0.5, "seed": 1, "csv": true});
     let sampled = client.ok("POST /api/stats", asked);
     let positions = sampled["estimates"]["positions"]["value"].as_f64().unwrap();
-    assert!((positions / 9_722_011.0 - 1.0).abs() < 0.1, "{positions}");
-    assert_eq!(sampled["csv"].as_str().unwrap().lines().count(), 18);
+    assert!((positions / 674_794_169.0 - 1.0).abs() < 0.1, "{positions}");
+    assert_eq!(sampled["csv"].as_str().unwrap().lines().count(), 22);
 }
 
 #[test]
@@ -202,10 +234,10 @@ fn bad_requests_get_the_reason() {
     }
     assert_refused(
         &client,
-        "GET /api/solve",
+        "GET /api/board",
         Value::Null,
         405,
-        "/api/solve does not take GET",
+        "/api/board does not take GET",
     );
     assert_refused(
         &client,

@@ -6,9 +6,10 @@ mod text;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use linesum::{Budget, BudgetError, Stats, Table, TableError};
+use linesum::{Budget, BudgetError, Picture, Stats, Table, TableError};
 
 use super::options::{GameOptions, LimitOptions};
+use super::picture::SvgOption;
 use super::progress::Progress;
 use super::table::open_for;
 use super::whole_game::{budget, progress_bar};
@@ -35,13 +36,18 @@ pub struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
+    svg: SvgOption,
+    /// Let --svg replace a file that is not an earlier picture
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
     limits: LimitOptions,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let budget = budget(&args.limits);
+    let (budget, svg) = (budget(&args.limits), args.svg.check(args.force)?);
     let stats = match &args.table {
         Some(path) => match of_table(&open_for(path, &args.game, &budget)?, &budget) {
             Err(TableError::Budget(error @ BudgetError::Stopped(limit))) => {
@@ -59,6 +65,7 @@ pub fn run(args: Args) -> Result<Status> {
     } else {
         output::text(text::report(&stats))?;
     }
+    svg.save(|| Picture::of(&stats))?;
     match stats.stopped.map(BudgetError::Stopped) {
         Some(cause) if stats.estimates.is_some() => {
             output::note(format_args!("{cause}: the sample is smaller"))

@@ -47,7 +47,7 @@ pub(crate) struct Geometry<S, const C: usize, const L: usize> {
     /// None unless mirroring is in use.
     pub mirrors: Mirrors,
     /// `None` unless the threat search is in use.
-    pub layout: Option<Layout>,
+    layout: Option<Layout>,
     maps: Vec<Symmetry>,
     /// For each group of symmetries, each cell's images under them.
     images: Vec<[u64; LANES]>,
@@ -142,6 +142,16 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
             layout: techniques.threats.then(|| Layout::of(game)).flatten(),
             maps: game.symmetries().to_vec(),
             images: images.collect(),
+        }
+    }
+
+    /// The board as the threat search sees it, if that serves this game.
+    #[inline(always)]
+    pub fn layout(&self) -> Option<&Layout> {
+        if cfg!(small_games) {
+            None
+        } else {
+            self.layout.as_ref()
         }
     }
 

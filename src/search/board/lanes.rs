@@ -40,12 +40,12 @@ pub(crate) struct Vectors<S>(S);
 
 /// The processor's vector instructions, if it has the ones that the search is compiled for.
 pub(crate) fn vectors() -> Option<impl Lanes> {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    return fearless_simd::Level::new().as_avx2().map(Vectors);
-    #[cfg(target_arch = "aarch64")]
-    return fearless_simd::Level::new().as_neon().map(Vectors);
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
-    return None::<Portable>;
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => fearless_simd::Level::new().as_avx2().map(Vectors),
+        target_arch = "aarch64" => fearless_simd::Level::new().as_neon().map(Vectors),
+        target_feature = "simd128" => fearless_simd::Level::new().as_wasm_simd128().map(Vectors),
+        _ => None::<Portable>,
+    }
 }
 
 impl<S: Simd> Vectors<S> {

@@ -6,7 +6,9 @@
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Growth;
 use super::checkpoint_parts::{Block, FirstHeader, Header, LONGEST_BLOCK, MOST_ENTRIES, Part};

@@ -7,12 +7,12 @@
 
 use std::sync::atomic::AtomicU64;
 
-#[cfg(not(feature = "system"))]
+#[cfg(any(not(feature = "system"), target_family = "wasm"))]
 pub(crate) use allocated::Pages;
-#[cfg(feature = "system")]
+#[cfg(all(feature = "system", not(target_family = "wasm")))]
 pub(crate) use mapped::Pages;
 
-#[cfg(feature = "system")]
+#[cfg(all(feature = "system", not(target_family = "wasm")))]
 mod mapped {
     use std::ops::Deref;
     use std::sync::Arc;
@@ -52,7 +52,7 @@ mod mapped {
     }
 }
 
-#[cfg(not(feature = "system"))]
+#[cfg(any(not(feature = "system"), target_family = "wasm"))]
 mod allocated {
     use std::ops::Deref;
     use std::sync::Arc;

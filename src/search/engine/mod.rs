@@ -91,7 +91,7 @@ impl<S: Lanes, const C: usize, const L: usize> Engine<S, C, L> {
         let mut runner = Runner::new(game, resources);
         let geometry =
             runner.with_room(|_| Arc::new(Geometry::new(lanes, game, resources.techniques)));
-        runner.has_threat_search = geometry.layout.is_some();
+        runner.has_threat_search = geometry.layout().is_some();
         Box::new(Self {
             geometry,
             runner,
@@ -139,7 +139,7 @@ impl<S: Lanes, const C: usize, const L: usize> Solve for Engine<S, C, L> {
     }
 
     fn is_wide(&self) -> bool {
-        self.geometry.layout.is_some()
+        self.geometry.layout().is_some()
     }
 
     fn assume(&mut self, facts: &[Fact]) {

@@ -147,7 +147,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                     None => {
                         let mut open = board.moves_that_need_an_answer();
                         let (mut sequences, mut trees) = (Vec::new(), Vec::new());
-                        if aim == Aim::Win && self.geometry.layout.is_some() {
+                        if aim == Aim::Win && self.geometry.layout().is_some() {
                             trees = self.answer_by_trees(board, &mut open, draft)?;
                         } else if self.geometry.allows_breaker && !self.geometry.has_flanks {
                             // The checker accepts dominance and sequences under the ordinary rules only.
@@ -269,7 +269,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         if let Some(answer) = self.caches.recall(board, goal) {
             return Ok(answer.witness());
         } else if aim == Aim::Win
-            && (self.geometry.techniques.proof_numbers || self.geometry.layout.is_some())
+            && (self.geometry.techniques.proof_numbers || self.geometry.layout().is_some())
             && let Some(cell) = self.winning_move(board)?
         {
             return Ok(Some(cell));

@@ -98,7 +98,7 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// A move's least image under the position's own symmetries, and the inverse of that symmetry.
     pub(super) fn least_image_of_move(&self, cell: Cell) -> (Cell, impl Fn(Cell) -> Cell) {
         let maps = self.geometry.game.symmetries();
-        let is_mirrored = self.geometry.layout.is_some()
+        let is_mirrored = self.geometry.layout().is_some()
             && self.stone_count() <= crate::search::board::wide::STONES_WORTH_MIRRORING;
         let keeping = maps.iter().filter(|map| {
             is_mirrored && map.apply(cell) < cell && map.keeps([self.mine, self.theirs])

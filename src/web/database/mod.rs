@@ -4,18 +4,19 @@
 //! A commit waits for the disk, so the requests that arrive meanwhile share the next one: a group
 //! commit. Each has a savepoint of its own, and none is answered before the commit has ended.
 
-pub mod games;
-pub mod players;
 mod schema;
+mod store;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::mpsc;
 
+use linesum::Monitor;
+use linesum::routes::Result;
+use linesum::routes::store::Store;
 use rusqlite::{Connection, TransactionBehavior};
-use tokio::sync::oneshot;
 
-use super::failure::{Failure, Result};
+use store::{Tables, failed};
 
 /// The queue for the one connection, which serves requests in the order of their arrival.
 pub struct Database(mpsc::Sender<Job>);
@@ -23,7 +24,7 @@ pub struct Database(mpsc::Sender<Job>);
 struct Job {
     writes: bool,
     work: Work,
-    committed: oneshot::Sender<std::result::Result<(), String>>,
+    committed: mpsc::Sender<std::result::Result<(), String>>,
 }
 
 /// Returns whether its changes are to be kept.
@@ -44,32 +45,18 @@ impl Database {
         Ok(Database(queue))
     }
 
-    /// Runs queries that all see one state of the file.
-    pub async fn read<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.submit(false, work).await
-    }
-
-    /// Makes all of a change or none. It is on the disk before this returns.
-    pub async fn write<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.submit(true, work).await
-    }
-
-    async fn submit<T: Send + 'static>(
+    /// Runs queries that all see one state of the file, and makes all of their changes or none. Those
+    /// are on the disk before this returns, and are dropped if the client has left by their turn.
+    pub fn transact<T: Send + 'static>(
         &self,
         writes: bool,
-        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+        client: Monitor,
+        work: impl FnOnce(&mut dyn Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let ((answered, answer), (committed, commit)) = (oneshot::channel(), oneshot::channel());
+        let ((answered, answer), (committed, commit)) = (mpsc::channel(), mpsc::channel());
         let work = Box::new(move |db: &Connection| {
-            let answer = work(db);
-            let succeeded = answer.is_ok();
-            // A change is dropped if its client has left already.
+            let answer = work(&mut Tables(db));
+            let succeeded = answer.is_ok() && !client.is_cancelled();
             answered.send(answer).is_ok() && succeeded
         });
         _ = self.0.send(Job {
@@ -77,9 +64,8 @@ impl Database {
             work,
             committed,
         });
-        let commit = commit.await.map_err(Failure::database)?;
-        commit.map_err(Failure::database)?;
-        answer.await.map_err(Failure::database)?
+        commit.recv().map_err(failed)?.map_err(failed)?;
+        answer.recv().map_err(failed)?
     }
 }
 

@@ -1,13 +1,17 @@
-// The server's routes and the objects that they return. docs/reference/web-api.md is the reference.
+// The routes and the objects that they return. docs/reference/web-api.md is the reference.
 
-import { authorization } from "./access.js";
+import { send } from "./transport.js";
 
 /**
+ * @typedef {{method: string, path: string, body?: object, signal?: AbortSignal,
+ *   idempotencyKey?: string}} Call What a transport sends. The path follows `/api/`.
+ * @typedef {{status: number, answer: any}} Reply
  * @typedef {"x" | "o"} Side
  * @typedef {Side | "draw"} Outcome
  * @typedef {{board: string, k: number, rules: string[]}} Kind A board, a line length and rules.
  * @typedef {{turn?: string, rows_from?: string, count_from?: number}} Conventions
- * @typedef {Partial<Kind> & Conventions & {position?: string, after?: string[]}} Setup
+ * @typedef {Partial<Kind> & Conventions &
+ *   {game?: string, position?: string, after?: string[]}} Setup
  * @typedef {{needs?: string, likely_game?: string}} Remedy
  * @typedef {Remedy & {text: string}} Note
  * @typedef {{name: string, cell: number}} Move
@@ -53,11 +57,7 @@ import { authorization } from "./access.js";
  *   by_ply: (Counts & {ply: number})[], estimates: Estimates | null}} Stats
  */
 
-const NO_KEY =
-  "Players and games need the server’s key, and this browser does not have it. " +
-  "Open the whole link that “linesum serve” printed in the terminal: it ends in #key=…";
-
-/** A request that failed, with the server's reason. The status is 0 if no answer came. */
+/** A request that failed, with the reason. The status is 0 if no answer came. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} reason @param {Remedy} remedy */
   constructor(status, reason, remedy = {}) {
@@ -74,22 +74,14 @@ export const isRefusal = (error, status) => error instanceof Refusal && error.st
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
- * @param {AbortSignal} [signal] Aborting also stops the server's search.
- * @param {Record<string, string>} [more] Headers.
+ * @param {AbortSignal} [signal] Aborting also stops the search.
+ * @param {string} [idempotencyKey]
  * @returns {Promise<any>}
  */
-async function call(method, path, body, signal, more) {
-  const headers = { "Content-Type": "application/json", ...authorization(), ...more };
-  const request = { method, headers, body: JSON.stringify(body), signal };
-  const lost = () => {
-    signal?.throwIfAborted();
-    throw new Refusal(0, "the server does not answer: is “linesum serve” still running?");
-  };
-  const response = await fetch(`/api/${path}`, request).catch(lost);
-  const answer = response.status === 204 ? null : await response.json().catch(lost);
+async function call(method, path, body, signal, idempotencyKey) {
+  const { status, answer } = await send({ method, path, body, signal, idempotencyKey });
   signal?.throwIfAborted();
-  if (response.status === 401) throw new Refusal(401, NO_KEY);
-  if (!response.ok) throw new Refusal(response.status, answer.error, answer);
+  if (status < 200 || status > 299) throw new Refusal(status, answer.error, answer);
   return answer;
 }
 
@@ -150,8 +142,9 @@ export function gameStarter() {
   let last = { wanted: "", key: "" };
   return (game) => {
     const wanted = JSON.stringify(game);
-    if (wanted !== last.wanted) last = { wanted, key: crypto.randomUUID() };
-    return call("POST", "games", game, undefined, { "Idempotency-Key": last.key });
+    if (wanted !== last.wanted)
+      last = { wanted, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    return call("POST", "games", game, undefined, last.key);
   };
 }
 

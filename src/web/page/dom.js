@@ -128,7 +128,8 @@ export const tile = (figure, caption) =>
 export function download(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   element("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  // By then the browser has read the file.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Has a screen reader say something. @param {string} text */

@@ -32,7 +32,9 @@ function log(number) {
 function scientific(number, digits) {
   if (log(number) < 6) return Number(number).toLocaleString("en", { maximumFractionDigits: 0 });
   const [lead, power = 0] = String(number).split("e");
-  const [rounded, more] = Number(lead).toExponential(digits - 1).split("e");
+  const [rounded, more] = Number(lead)
+    .toExponential(digits - 1)
+    .split("e");
   return `${rounded}e${Number(power) + Number(more)}`;
 }
 
@@ -92,7 +94,9 @@ export function chart(bars, unit) {
       "bar",
       element("small", {}, step === 1 && Number(value) > 0 && label),
       ...(parts
-        ? OUTCOMES.map((outcome) => segment(outcome, outcomeText(outcome), parts[outcome])).reverse()
+        ? OUTCOMES.map((outcome) =>
+            segment(outcome, outcomeText(outcome), parts[outcome]),
+          ).reverse()
         : [segment("unsplit", `Ply ${ply}`, total)]),
       element("span", {}, ply % step === 0 && String(ply), error),
     );

@@ -22,12 +22,13 @@ export function readSetup(query) {
   const list = (/** @type {string} */ key) =>
     (query.get(key) ?? "").split(/[\s,]+/).filter(Boolean);
   return {
+    game: query.get("game") ?? undefined,
     board: query.get("board") ?? undefined,
     k: query.has("k") ? Number(query.get("k")) : undefined,
-    rules: list("rules"),
+    rules: query.has("rules") ? list("rules") : undefined,
     rows_from: query.get("rows_from") ?? undefined,
     count_from: query.has("count_from") ? Number(query.get("count_from")) : undefined,
-    position: query.get("position") ?? undefined,
+    position: query.get("position") ?? query.get("pos") ?? undefined,
     turn: query.get("turn") ?? undefined,
     after: list("after"),
   };

@@ -1,7 +1,6 @@
 // Shows the view that the address names.
 
 /** @import {Visit} from "./dom.js" */
-import { isKeyOffered, takeKey } from "./access.js";
 import { isRefusal } from "./api.js";
 import { Message, box, element, fill, note } from "./dom.js";
 import { showExplorer } from "./explore.js";
@@ -11,6 +10,7 @@ import { showLobby } from "./lobby.js";
 import { showPlayers } from "./players.js";
 import { showPuzzles } from "./puzzles.js";
 import { showStatistics } from "./statistics.js";
+import { connect } from "./transport.js";
 
 /** @type {Map<string, (visit: Visit) => Promise<void>>} */
 const VIEWS = new Map([
@@ -32,7 +32,8 @@ function readAddress() {
 }
 
 async function route() {
-  if (isKeyOffered()) await takeKey();
+  const connecting = connect();
+  if (connecting) await connecting;
   const { view, id, query } = readAddress();
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href")?.split("?")[0] === `#/${view}` ? "page" : null;
@@ -78,5 +79,6 @@ window.addEventListener("hashchange", () => {
   scrollTo(0, 0);
   route();
 });
+document.body.classList.toggle("embedded", new URLSearchParams(location.search).has("embed"));
 ignoreRepeats();
 route();

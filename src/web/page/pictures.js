@@ -1,10 +1,7 @@
-// Saving what is on show as a picture. The server draws it.
+// Saving what is on show as a picture.
 
 import * as api from "./api.js";
-import { Message, announce, button, element, enable } from "./dom.js";
-
-/** Time enough for the browser to have read the file. */
-const KEPT_MILLISECONDS = 60_000;
+import { Message, announce, button, download, enable } from "./dom.js";
 
 export class Download {
   button;
@@ -20,9 +17,7 @@ export class Download {
       enable(this.button, false);
       try {
         const { svg } = await api.picture(await answer(), signal);
-        const href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-        element("a", { href, download: `${name}.svg` }).click();
-        setTimeout(() => URL.revokeObjectURL(href), KEPT_MILLISECONDS);
+        download(`${name}.svg`, "image/svg+xml", svg);
         announce(`Saved ${name}.svg.`);
       } finally {
         enable(this.button, true);

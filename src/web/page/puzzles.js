@@ -61,6 +61,7 @@ class PuzzleView {
   #latest;
   #view;
   #sheet;
+  /** @type {Picker} */
   #picker = new Picker(() => this.#changeGame());
   #problem = new Message();
   #title = element("h1");

@@ -4,9 +4,33 @@
 /** @import {Visit} from "./dom.js" */
 /** @import {Bar, Figure, Unit} from "./figures.js" */
 import * as api from "./api.js";
-import { Message, announce, box, button, card, choices, download, element, fill, latestOnly, note, table, tile } from "./dom.js";
-import { OUTCOMES, asChance, asCount, asLength, chart, fullText, intervalText, valueText } from "./figures.js";
+import {
+  Message,
+  announce,
+  box,
+  button,
+  card,
+  choices,
+  download,
+  element,
+  fill,
+  latestOnly,
+  note,
+  table,
+  tile,
+} from "./dom.js";
+import {
+  OUTCOMES,
+  asChance,
+  asCount,
+  asLength,
+  chart,
+  fullText,
+  intervalText,
+  valueText,
+} from "./figures.js";
 import { linkTo, readSetup, showAddress } from "./links.js";
+import { Download } from "./pictures.js";
 import { Picker } from "./picker.js";
 import { gameName, kindOf, outcomeText } from "./words.js";
 
@@ -28,14 +52,19 @@ const MEASURES = {
     caption: "Reachable positions by the number of stones, split by the result of perfect play.",
     unit: asCount,
     bars: ({ estimates, by_ply }) =>
-      estimates?.by_ply.map(({ ply, positions, by_result }) => ({ ply, total: positions, parts: by_result })) ??
-      by_ply.map(({ ply, positions }) => counted(ply, positions)),
+      estimates?.by_ply.map(({ ply, positions, by_result }) => ({
+        ply,
+        total: positions,
+        parts: by_result,
+      })) ?? by_ply.map(({ ply, positions }) => counted(ply, positions)),
   },
   distinct: {
     label: "Up to symmetry",
-    caption: "The same as Positions, but rotations and reflections count once. Only plies that were counted show.",
+    caption:
+      "The same as Positions, but rotations and reflections count once. Only plies that were counted show.",
     unit: asCount,
-    bars: ({ by_ply }) => by_ply.map((counts) => counted(counts.ply, counts.positions_up_to_symmetry)),
+    bars: ({ by_ply }) =>
+      by_ply.map((counts) => counted(counts.ply, counts.positions_up_to_symmetry)),
   },
   games: {
     label: "Games",
@@ -43,7 +72,9 @@ const MEASURES = {
     unit: asCount,
     bars: ({ estimates, by_ply }) => [
       ...by_ply.map(({ ply, games }) => ({ ply, total: games.total, parts: games })),
-      ...(estimates?.by_ply ?? []).slice(by_ply.length).map(({ ply, games }) => ({ ply, total: games })),
+      ...(estimates?.by_ply ?? [])
+        .slice(by_ply.length)
+        .map(({ ply, games }) => ({ ply, total: games })),
     ],
   },
   random: {
@@ -52,8 +83,15 @@ const MEASURES = {
     unit: asChance,
     bars: ({ estimates, by_ply, random_play }) =>
       random_play
-        ? by_ply.map(({ ply, random_play: parts }) => ({ ply, total: parts ? parts.x + parts.o + parts.draw : 0, parts }))
-        : (estimates?.by_ply ?? []).map(({ ply, random_length }) => ({ ply, total: random_length })),
+        ? by_ply.map(({ ply, random_play: parts }) => ({
+            ply,
+            total: parts ? parts.x + parts.o + parts.draw : 0,
+            parts,
+          }))
+        : (estimates?.by_ply ?? []).map(({ ply, random_length }) => ({
+            ply,
+            total: random_length,
+          })),
   },
 };
 
@@ -71,8 +109,10 @@ export async function showStatistics({ root, query, signal }) {
       const { kind } = picker;
       fill(results, note("Counting… A large game is sampled, which takes some seconds."));
       const stats = await api.stats(kind, signal).finally(() => signal.aborted || fill(results));
-      const positions = (stats.estimates ? stats.estimates.positions : stats.random_play && stats.positions?.total);
-      if (!positions) throw new Error("the count did not finish within the server’s time limit");
+      const positions = stats.estimates
+        ? stats.estimates.positions
+        : stats.random_play && stats.positions?.total;
+      if (!positions) throw new Error("the count did not finish within the time limit");
       showAddress(linkTo("statistics", kindOf(stats)));
       const figure = box("stack", ...byPly(stats, MEASURES[measure]));
       const labels = Object.fromEntries(
@@ -84,11 +124,16 @@ export async function showStatistics({ root, query, signal }) {
       });
       const name = ["linesum", stats.board, `k${stats.k}`, ...stats.rules].join("-");
       const save = button("Download CSV", () => download(`${name}.csv`, "text/csv", stats.csv));
+      const picture = new Download("Download picture", name, () => stats, signal);
+      const buttons = box("buttons", save, picture.button);
       fill(
         results,
         totals(stats),
-        stats.estimates && note("A figure with ≈ is estimated from a sample, and has a 95% interval. The others are exact."),
-        card(`${gameName(stats)}, by ply`, switcher, figure, box("buttons", save)),
+        stats.estimates &&
+          note(
+            "A figure with ≈ is estimated from a sample, and has a 95% interval. The others are exact.",
+          ),
+        card(`${gameName(stats)}, by ply`, switcher, figure, picture.problem.element, buttons),
       );
       announce(`${gameName(stats)} has ${valueText(positions, asCount)} positions.`);
     }, count);
@@ -109,7 +154,8 @@ export async function showStatistics({ root, query, signal }) {
 function totals({ estimates, ...stats }) {
   /** @param {Figure | null | undefined} figure @param {Unit} unit @param {string} caption */
   const shown = (figure, unit, caption) =>
-    figure !== null && figure !== undefined &&
+    figure !== null &&
+    figure !== undefined &&
     tile(valueText(figure, unit), caption + intervalText(figure, unit));
   return box(
     "tiles",

@@ -4,13 +4,11 @@
 //! tic-tac-toe costs as much as twenty other requests. It is also the same work in every game.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use linesum::{Level, Position, Record, Reply};
-use tokio::sync::{Mutex, OnceCell};
-
-use super::failure::{Failure, Result};
-use super::searches::{Searches, is_quick};
+use super::{Failure, Host, Result, is_quick, lock};
+use crate::game::Position;
+use crate::play::{Level, Record, Reply};
 
 /// A quick move draws one of this many seeds, so that games vary and yet replies recur.
 const SEEDS: u64 = 16;
@@ -18,35 +16,32 @@ const SEEDS: u64 = 16;
 const MOST_REMEMBERED: usize = 4096;
 
 #[derive(Default)]
-pub struct Replies(Mutex<HashMap<String, Arc<OnceCell<Reply>>>>);
+pub struct Replies(Mutex<HashMap<String, Arc<Mutex<Option<Reply>>>>>);
 
 impl Replies {
     /// The move that a level chooses. The same seed gives the same move in the same position.
-    pub async fn choose(
+    pub fn choose(
         &self,
-        searches: &Searches,
+        host: &impl Host,
         record: &Record,
         level: Level,
         seed: u64,
     ) -> Result<Reply> {
         let position = record.position();
         if level != Level::Perfect || !is_quick(position) {
-            return search(searches, record, level, seed).await;
+            return search(host, record, level, seed);
         }
         let seed = seed.rotate_right(SEEDS.ilog2() * record.moves().len() as u32) % SEEDS;
-        let key = key(position, seed);
-        let slot = self.slot(key.clone()).await;
-        let reply = slot.get_or_try_init(|| search(searches, record, level, seed));
-        let reply = *reply.await?;
-        if !reply.proven {
-            self.0.lock().await.remove(&key);
-        }
+        let slot = self.slot(key(position, seed));
+        // Requests that share a slot wait for one search, instead of each making its own.
+        let mut kept = lock(&slot);
+        let reply = kept.map_or_else(|| search(host, record, level, seed), Ok)?;
+        *kept = reply.proven.then_some(reply);
         Ok(reply)
     }
 
-    /// Requests that share a slot wait for one search, instead of each making its own.
-    async fn slot(&self, key: String) -> Arc<OnceCell<Reply>> {
-        let mut slots = self.0.lock().await;
+    fn slot(&self, key: String) -> Arc<Mutex<Option<Reply>>> {
+        let mut slots = lock(&self.0);
         if slots.len() >= MOST_REMEMBERED {
             slots.clear();
         }
@@ -59,12 +54,11 @@ fn key(position: &Position, seed: u64) -> String {
     format!("{} {position} {} {seed}", position.game(), position.turn())
 }
 
-async fn search(searches: &Searches, record: &Record, level: Level, seed: u64) -> Result<Reply> {
-    let played = record.clone();
-    let reply = searches.run(record.position(), move |opponent| {
+fn search(host: &impl Host, record: &Record, level: Level, seed: u64) -> Result<Reply> {
+    let reply = host.search(record.position(), |opponent| {
         opponent.set_level(level);
         opponent.set_seed(seed);
-        Ok(opponent.reply(&played)?)
+        Ok(opponent.reply(record)?)
     });
-    (reply.await?).ok_or_else(|| Failure::conflict("the game is over"))
+    reply?.ok_or_else(|| Failure::conflict("the game is over"))
 }

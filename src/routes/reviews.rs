@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use linesum::{Record, Review};
+use web_time::Instant;
 
-use super::database::games::SavedGame;
-use super::failure::Result;
-use super::searches::{Searches, lock};
+use super::saved_game::SavedGame;
+use super::{Host, Result, lock};
+use crate::play::{Record, Review};
+use crate::value::Value;
 
 /// A review of gomoku takes some hundred kilobytes, and one of the largest board some megabytes.
 const MOST_KEPT: usize = 64;
@@ -32,15 +33,14 @@ impl Reviews {
     }
 
     /// Takes the review further. What it proves is kept even if the client leaves.
-    pub async fn deepen(
+    pub fn deepen(
         &self,
-        searches: &Searches,
-        game: SavedGame,
-        limit: Duration,
+        host: &impl Host,
+        game: &SavedGame,
+        limit: Option<Duration>,
     ) -> Result<Arc<Review>> {
         let slot = self.slot(&game.record);
-        let replies = game.proven_replies;
-        let search = searches.run(game.record.start(), move |opponent| {
+        host.search(game.record.start(), |opponent| {
             let start = Instant::now();
             let _turn = lock(&slot.searching);
             let kept = lock(&slot.review).as_deref().cloned();
@@ -48,16 +48,15 @@ impl Reviews {
                 None => Review::new(opponent.solver(), &slot.record, Some(Duration::ZERO))?,
                 Some(review) => review,
             };
-            for &(number, value) in &replies {
-                review.learn_reply(number, value);
+            let numbered = game.moves.iter().zip(1..);
+            for (reply, number) in numbered.filter(|(stored, _)| stored.proven == Some(true)) {
+                // The database did not keep a reply's value before its version 3.
+                review.learn_reply(number, reply.value.unwrap_or(Value::UNKNOWN));
             }
-            review.deepen(
-                opponent.solver(),
-                Some(limit.saturating_sub(start.elapsed())),
-            )?;
+            let left = limit.map(|limit| limit.saturating_sub(start.elapsed()));
+            review.deepen(opponent.solver(), left)?;
             Ok(lock(&slot.review).insert(Arc::new(review)).clone())
-        });
-        search.await
+        })
     }
 
     fn slot(&self, record: &Record) -> Arc<Slot> {

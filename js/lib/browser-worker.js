@@ -1,0 +1,4 @@
+import { listener } from "./worker.js";
+
+const listen = listener((message) => postMessage(message));
+addEventListener("message", ({ data }) => listen(data));

@@ -1,3 +1,0 @@
-//! A position as the page draws it.
-
-pub use linesum::api::Drawing;
