@@ -44,6 +44,17 @@ fn main() {
         assert_eq!(stats.json()["positions"]["total"], positions);
         stats.report(&format!("`stats {options}`"), "");
     }
+    for (options, positions) in [("-k 4", 135_554_807_014_u64), ("-k 5", 158_977_021_146)] {
+        let stats = Run::new(folder, &format!("stats -b 5x5 {options} --json"));
+        assert_eq!(stats.json()["positions"]["total"], positions);
+        stats.report(&format!("`stats -b 5x5 {options}`"), "results are sampled");
+    }
+    let stats = Run::new(folder, "stats --game connect4 --json");
+    let positions = stats.json()["estimates"]["positions"]["value"].as_f64();
+    // Tromp's count.
+    let error = 100.0 * (positions.unwrap() / 4_531_985_219_092.0 - 1.0);
+    assert!(error.abs() < 1.0);
+    stats.report("`stats --game connect4`", &format!("off by {error:+.2}%"));
     for question in [
         "-b 5x4",
         "-b 5x4 --all-moves",

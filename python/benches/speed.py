@@ -55,7 +55,8 @@ def reachable() -> list[linesum.Position]:
 
 def tic_tac_toe() -> None:
     positions, solver = reachable(), linesum.Solver()
-    won = linesum.stats().positions.by_result
+    counts = linesum.stats().positions
+    won = counts.by_result if counts else None
     assert won is not None
     boards = np.stack([position.to_numpy() for position in positions])
 

@@ -63,7 +63,10 @@ class Solver:
     ) -> str | None: ...
     def review(self, start: Position, moves: Sequence[int], time_limit: float | None) -> str: ...
     def audit(
-        self, start: Position, player: Callable[[Position], int | list[float]], plan: Mapping[str, object]
+        self,
+        start: Position,
+        player: Callable[[Position], int | list[float]],
+        plan: Mapping[str, object],
     ) -> str: ...
 
 @final

@@ -53,5 +53,7 @@ def picture(
         return Picture(_native.Picture.of(json.dumps(subject._subject()), bool(sums)))
     puzzles = list(subject) if isinstance(subject, Iterable) else [subject]
     if not all(isinstance(puzzle, Puzzle) for puzzle in puzzles):
-        raise TypeError(f"there is no picture of {subject!r}: give a Position, an answer or puzzles")
+        raise TypeError(
+            f"there is no picture of {subject!r}: give a Position, an answer or puzzles"
+        )
     return Picture(_native.Picture.of(json.dumps([each.to_dict() for each in puzzles]), False))

@@ -24,6 +24,8 @@ pub const PATIENCE_IN_MEANS: u64 = 16;
 pub const PROOF_WORK: u64 = 2_000;
 /// The same for a forcing win.
 pub const FORCING_PROOF_WORK: u64 = 20_000;
+/// The same for showing, on a wide board, that no other move wins so fast.
+pub const SURVIVAL_WORK: u64 = 1_000;
 /// With more cells than this, and no gravity or misère, puzzles are forcing wins.
 pub const CELLS_OF_A_WIDE_BOARD: usize = 64;
 /// A board of up to this many cells has so few puzzles that a forced block may be the answer.

@@ -85,7 +85,9 @@ fn entry(puzzle: &Solved, number: usize, is_answer: bool) -> Figure {
         (WIDTH + GAP) / columns - GAP,
         (HEIGHT + GAP) / rows - GAP - 1.0,
     );
-    let caption = Font::BODY.paragraph(&caption, width);
+    let mut caption = Font::BODY.paragraph(&caption, width);
+    // Boards stay level whether their captions take one line or two.
+    caption.height = (caption.height).max(2.0 * Font::BODY.paragraph("1.", width).height);
     let room = (height - caption.height).max(height / 2.0);
     let scale = (width / board.width).min(room / board.height);
     let figure = Figure::stack(0.0, [caption, board.scaled(scale)]);

@@ -1,12 +1,30 @@
 //! A proof as JSON Lines: the claim, then each step, each shield and each tree.
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::check::strategy::{Aim, Cover, Proof, Situation, Step, Token, Tree};
 use crate::game::{Cell, CellSet};
 
+/// A line. A large proof is nearly all tokens, which take many times as long as [`Json`].
+#[derive(Serialize)]
+pub(crate) struct Row {
+    #[serde(flatten)]
+    pub keys: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tokens: Option<Vec<TokenJson>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum TokenJson {
+    Move { kept: bool, r#move: String },
+    Reply { general: bool, reply: String },
+    Word(&'static str),
+}
+
 impl Proof {
-    pub fn json_lines(&self) -> impl Iterator<Item = Json> {
+    pub fn json_lines(&self) -> impl Iterator<Item = Row> {
         let game = self.root.game();
         let claim = json!({
             "type": "claim",
@@ -31,23 +49,30 @@ impl Proof {
         std::iter::once(claim)
             .chain(steps)
             .chain(shields)
+            .map(|keys| Row { keys, tokens: None })
             .chain(trees)
     }
 
-    fn tree_json(&self, id: usize, tree: &Tree) -> Json {
+    fn tree_json(&self, id: usize, tree: &Tree) -> Row {
         let names = |set: CellSet| set.cells().map(|cell| self.name(cell)).collect::<Vec<_>>();
         let token = |token: &Token| match *token {
-            Token::Move { cell, is_kept } => json!({"move": self.name(cell), "kept": is_kept}),
-            Token::Reply { cell, is_general } => {
-                json!({"reply": self.name(cell), "general": is_general})
-            }
-            Token::Seen => json!("seen"),
-            Token::Pass => json!("pass"),
-            Token::End => json!("end"),
+            Token::Move { cell, is_kept } => TokenJson::Move {
+                kept: is_kept,
+                r#move: self.name(cell),
+            },
+            Token::Reply { cell, is_general } => TokenJson::Reply {
+                general: is_general,
+                reply: self.name(cell),
+            },
+            Token::Seen => TokenJson::Word("seen"),
+            Token::Pass => TokenJson::Word("pass"),
+            Token::End => TokenJson::Word("end"),
         };
         let (ours, theirs) = (names(tree.ours), names(tree.theirs));
-        let tokens: Vec<_> = tree.tokens.iter().map(token).collect();
-        json!({"type": "tree", "id": id, "ours": ours, "theirs": theirs, "tokens": tokens})
+        Row {
+            keys: json!({"type": "tree", "id": id, "ours": ours, "theirs": theirs}),
+            tokens: Some(tree.tokens.iter().map(token).collect()),
+        }
     }
 
     fn step_json(&self, situation: &Situation, step: &Step) -> Option<Json> {

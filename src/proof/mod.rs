@@ -7,6 +7,7 @@ mod guide;
 mod parts;
 
 pub(crate) use check::strategy::{Aim, Cover, Proof, Shield, Situation, Step, Token, Tree};
+pub(crate) use export::Row;
 pub(crate) use parts::PartSize;
 
 #[cfg(test)]

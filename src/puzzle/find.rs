@@ -4,6 +4,8 @@
 //! at all. In a forcing puzzle no other move wins within n, whether by threats or not. The search
 //! proves each of these, and a position on which it gives up is no puzzle.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::Puzzle;
@@ -13,11 +15,15 @@ use crate::estimate::rollout;
 use crate::game::{Cell, Position};
 use crate::params::puzzles as params;
 use crate::play::{Record, forcing_win};
+use crate::search::board::wide::Layout;
+use crate::search::threats::survival::Survival;
 
 /// Puzzles of one length.
 pub(super) struct Find {
     pub plies: usize,
     pub forcing: bool,
+    /// The board, if it is so wide that the solver would take too long over the other moves.
+    pub wide: Option<Arc<Layout>>,
 }
 
 impl Quest for Find {
@@ -70,6 +76,8 @@ impl Find {
         let plies = self.plies;
         if position.empty_count() < plies || self.is_obvious(position) {
             return Ok(None);
+        } else if let Some(layout) = self.wide.as_ref().filter(|_| plies > 1) {
+            return self.wide_solution(layout, position, prover);
         }
         let (line, rival_plies) = match self.forcing {
             true => {
@@ -100,6 +108,30 @@ impl Find {
             true => Ok(Some(line)),
             false => prover.line(position, best, plies).map(Some),
         }
+    }
+
+    fn wide_solution(
+        &self,
+        layout: &Layout,
+        position: &Position,
+        prover: &mut Prover,
+    ) -> Result<Option<Vec<Cell>>, Unproven> {
+        let plies = self.plies;
+        let mut survival = Survival::new(
+            layout,
+            position,
+            params::SURVIVAL_WORK * (plies as u64).pow(2),
+        );
+        let is_likely = !survival.seems_forced(plies - 2) && survival.seems_forced(plies);
+        let line = is_likely.then(|| forcing_win(position)).flatten();
+        let Some(line) = line.filter(|line| line.len() == plies) else {
+            return Ok(None);
+        };
+        let after = position.after(line[0]).expect("the move is legal");
+        let is_puzzle = survival.is_proven(plies - 1, None)
+            && survival.is_proven(plies, Some(line[0]))
+            && prover.is_lost(&after, plies - 1)?;
+        Ok(is_puzzle.then_some(line))
     }
 
     /// Whether the move can be found with no look ahead: it is the only one, or a forced block.

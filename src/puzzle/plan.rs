@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::find::Find;
@@ -11,6 +12,7 @@ use super::sampler::{Sampler, Series};
 use super::{Puzzle, PuzzleError};
 use crate::game::Game;
 use crate::params::puzzles as params;
+use crate::search::board::wide::Layout;
 use crate::solver::Solver;
 
 /// The length of a puzzle's win, or a range of lengths with both its ends: `7` or `5..9`.
@@ -109,9 +111,21 @@ impl PuzzlePlan {
         let (rules, cells) = (self.game.rules(), self.game.shape().cell_count());
         let is_wide = cells > params::CELLS_OF_A_WIDE_BOARD && !rules.gravity && !rules.misere;
         let forcing = self.forcing || is_wide;
+        let wide = is_wide
+            .then(|| Layout::of(&self.game))
+            .flatten()
+            .map(Arc::new);
         let series = |plies: usize| {
             let seed = self.seed ^ (plies as u64) << 48;
-            Series::new(Find { plies, forcing }, seed)
+            let wide = wide.clone();
+            Series::new(
+                Find {
+                    plies,
+                    forcing,
+                    wide,
+                },
+                seed,
+            )
         };
         Ok(Puzzles {
             series: self.lengths()?.into_iter().map(series).collect(),

@@ -125,7 +125,11 @@ fn a_position_is_a_puzzle_exactly_if_minimax_says_so() {
                 nodes_left: u64::MAX,
             };
             for (plies, forcing) in (1..=8).flat_map(|plies| [(plies, false), (plies, true)]) {
-                let find = Find { plies, forcing };
+                let find = Find {
+                    plies,
+                    forcing,
+                    wide: None,
+                };
                 let is_puzzle = matches!(wins[..], [(_, length)] if length == plies);
                 let Some(continuation) = find.solution(&position, &mut prover).ok().unwrap() else {
                     let is_missed = is_puzzle && !forcing && !find.is_obvious(&position);

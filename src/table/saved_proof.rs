@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{TableError, TableInfo, TableKind};
 use crate::container::Reader;
 use crate::game::Outcome;
-use crate::proof::Proof;
+use crate::proof::{Proof, Row};
 use crate::sweep::Usage;
 use crate::value::Value;
 
@@ -72,10 +72,11 @@ impl SavedProof {
 
     pub fn export(&self, out: impl Write, usage: &Usage) -> Result<u64, TableError> {
         let (mut out, mut rows) = (BufWriter::new(out), 0);
-        let mut write = |row: serde_json::Value| {
+        let mut write = |row: Row| {
             usage.advance(1)?;
             rows += 1;
-            writeln!(out, "{row}").map_err(TableError::Output)
+            let written = serde_json::to_writer(&mut out, &row).map_err(Into::into);
+            (written.and_then(|()| writeln!(out))).map_err(TableError::Output)
         };
         self.proof.json_lines().try_for_each(&mut write)?;
         for (number, part) in self.proof.parts.iter().enumerate() {
@@ -85,7 +86,7 @@ impl SavedProof {
                 .read_part(&self.file, part.blocks.clone(), admit)?;
             // A part has no claim of its own.
             for mut row in part.json_lines().skip(1) {
-                row["in_part"] = number.into();
+                row.keys["in_part"] = number.into();
                 write(row)?;
             }
         }

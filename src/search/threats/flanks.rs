@@ -39,7 +39,7 @@ impl ThreatBoard<'_> {
     }
 
     #[inline]
-    fn ruling(&self, role: Role, cell: Cell) -> Option<Ruling> {
+    pub(super) fn ruling(&self, role: Role, cell: Cell) -> Option<Ruling> {
         (self.can_foul(role)).then(|| self.layout.game.ruling(self.stones_of(role), cell))
     }
 

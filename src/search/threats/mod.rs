@@ -21,6 +21,7 @@ pub mod memory;
 mod plans;
 mod policy;
 mod simulation;
+pub mod survival;
 #[cfg(feature = "files")]
 mod tree;
 mod vcf;
