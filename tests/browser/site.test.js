@@ -54,10 +54,10 @@ siteScenario("it works offline after one visit, and keeps its games", async (pag
 
 siteScenario("a position can be embedded by its address", async (page, site) => {
   const address = `${site.url}?embed#/explore?game=connect4&pos=4453`;
-  await page.goto(`${site.url}nothing`).catch(() => {});
-  await page.setContent(
-    `<iframe title="linesum" width="800" height="700" src="${address}"></iframe>`,
-  );
+  const lesson = `${site.url}../lesson`;
+  const body = `<iframe title="linesum" width="800" height="700" src="${address}"></iframe>`;
+  await page.route("**/lesson", (route) => route.fulfill({ contentType: "text/html", body }));
+  await page.goto(lesson);
   const frame = page.frameLocator("iframe");
   await see(frame, "O wins in 36");
   assert.ok(await frame.getByRole("navigation").isHidden());
