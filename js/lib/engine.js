@@ -77,10 +77,9 @@ export class Engine {
 
   /** Answers a request, after those before it. @param {Call} call @param {Options & Manner} options */
   respond(call, options) {
-    const signal = options.mayFinish ? undefined : options.signal;
     const turn = this.#queue.then(() => {
       options.signal?.throwIfAborted();
-      return this.#withData(call, { ...options, signal });
+      return this.#withData(call, options);
     });
     this.#queue = turn.catch(() => {});
     return unlessAborted(turn, options.signal);
@@ -108,16 +107,16 @@ export class Engine {
     } catch (error) {
       // The file may have arrived damaged.
       if (!options.signal?.aborted) loaded.delete(DATA[name]);
-      if (!options.mayLackData) throw error;
+      if (!options.mayLackData || options.signal?.aborted) throw error;
       return this.#exchange({ ...call, withoutData: true }, options);
     }
   }
 
   /**
-   * @param {Call & {withoutData?: boolean}} call @param {Options} options
+   * @param {Call & {withoutData?: boolean}} call @param {Options & Manner} options
    * @param {ToWorker["data"]} [data] @returns {Promise<Outcome>}
    */
-  async #exchange(call, { signal, onProgress }, data) {
+  async #exchange(call, { signal, onProgress, mayFinish }, data) {
     const size = this.#size;
     const module = await this.#module(size, signal);
     const start = this.#thread ? undefined : { size, module, memory: this.#memory };
@@ -137,7 +136,7 @@ export class Engine {
     thread.hold?.(true);
     thread.post({ start, data, call: JSON.stringify({ ...call, now, random }) });
     try {
-      return await unlessAborted(answered, signal);
+      return await unlessAborted(answered, mayFinish ? undefined : signal);
     } catch (error) {
       this.#end();
       throw error;

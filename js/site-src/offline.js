@@ -6,17 +6,26 @@
 const FAMILY = `linesum ${registration.scope} `;
 const CACHE = FAMILY + VERSION;
 const isData = (url) => url.startsWith(`${registration.scope}lib/data/`);
+const earlier = async () =>
+  (await caches.keys()).filter((name) => name.startsWith(FAMILY) && name !== CACHE);
 const fresh = (url) => new Request(url, { cache: "no-cache" });
 
 addEventListener("install", (event) => {
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES.map(fresh))));
+  const install = async () => {
+    await (await caches.open(CACHE)).addAll(FILES.map(fresh));
+    // The data that an earlier version has kept is kept again.
+    for (const name of await earlier()) {
+      const kept = await (await caches.open(name)).keys();
+      await Promise.all(kept.filter(({ url }) => isData(url)).map(answer));
+    }
+  };
+  event.waitUntil(install());
 });
 
 // A new version takes over once the tabs of the old one are closed, so no page mixes the two.
 addEventListener("activate", (event) => {
   const clear = async () => {
-    const old = (await caches.keys()).filter((name) => name.startsWith(FAMILY) && name !== CACHE);
-    await Promise.all(old.map((name) => caches.delete(name)));
+    await Promise.all((await earlier()).map((name) => caches.delete(name)));
     await clients.claim();
   };
   event.waitUntil(clear());
@@ -35,7 +44,8 @@ async function answer(request) {
   const kept = await cache.match(url, { ignoreVary: true });
   if (kept || !isData(url)) return kept ?? fetch(request);
   const response = await fetch(fresh(url));
-  // A full disk must not keep the data from the page.
-  if (response.ok) await cache.put(url, response.clone()).catch(() => {});
+  // Some hosts answer for a missing file with a page. A full disk must not keep the data from this one.
+  const isPage = response.headers.get("Content-Type")?.startsWith("text/html");
+  if (response.ok && !isPage) await cache.put(url, response.clone()).catch(() => {});
   return response;
 }

@@ -24,7 +24,7 @@ export const connect = () => undefined;
 /** @param {Call} call @returns {Promise<Reply>} */
 export async function send(call) {
   try {
-    const reply = await (call.method === "POST" && REVIEW.test(call.path) ? review : ask)(call);
+    const reply = await (REVIEW.test(call.path) ? review : ask)(call);
     workOffline();
     return reply;
   } catch (error) {
@@ -48,14 +48,24 @@ async function ask({ method, path, body, signal, idempotencyKey }) {
   }
 }
 
+/** The fullest review of each finished game. A worker's own ends with it. @type {Map<string, Reply>} */
+const reviews = new Map();
+
+/** @param {Reply} [reply] */
+const ungraded = (reply) =>
+  reply?.answer.moves?.filter((/** @type {{grade: string}} */ { grade }) => grade === "unknown")
+    .length ?? Infinity;
+
 /** @param {Call & {body?: {time_limit?: number}}} call @returns {Promise<Reply>} */
 async function review(call) {
+  if (call.method === "GET") return reviews.get(call.path) ?? ask(call);
   for (let left = Math.min(call.body?.time_limit ?? timeLimit, timeLimit); ; left -= REVIEW_STEP) {
     const body = { ...call.body, time_limit: Math.min(left, REVIEW_STEP) };
     const reply = await ask({ ...call, body });
-    /** @type {{grade: string}[]} */
-    const moves = reply.answer.moves ?? [];
-    if (left <= REVIEW_STEP || moves.every(({ grade }) => grade !== "unknown")) return reply;
+    if (reply.status !== 200) return reply;
+    if (ungraded(reply) <= ungraded(reviews.get(call.path))) reviews.set(call.path, reply);
+    const fullest = reviews.get(call.path) ?? reply;
+    if (left <= REVIEW_STEP || ungraded(fullest) === 0) return fullest;
   }
 }
 

@@ -18,7 +18,11 @@ pub fn solve(host: &impl Host, body: Body) -> Result<Response> {
 }
 
 pub fn review(host: &impl Host, body: Body) -> Result<Response> {
-    search(host, body, api::review)
+    let body = limited(host, body)?;
+    // It searches every position from the start, however nearly full the last one is.
+    host.search(body.reading(&Setup::default())?.start(), |opponent| {
+        Response::ok(api::review(&body, opponent.solver())?)
+    })
 }
 
 pub fn attempt(host: &impl Host, body: Body) -> Result<Response> {

@@ -56,6 +56,10 @@ impl FromStr for AllowedOrigin {
         let (Some(scheme), Some(host), "/") = (uri.scheme_str(), uri.host(), uri.path()) else {
             return Err(ADVICE);
         };
+        let has_more = uri.authority().is_some_and(|authority| authority != host);
+        if host.contains('*') || has_more && uri.port_u16().is_none() {
+            return Err(ADVICE);
+        }
         Ok(AllowedOrigin(match (scheme, uri.port_u16()) {
             (_, None) | ("http", Some(80)) | ("https", Some(443)) => format!("{scheme}://{host}"),
             (_, Some(port)) => format!("{scheme}://{host}:{port}"),

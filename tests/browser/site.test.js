@@ -87,6 +87,9 @@ siteScenario(
     await see(page, "Searching:");
     await press(page, "Stop");
     await see(page, "Searched for");
+    await visit(page, "explore?board=9x7&k=4&rules=gravity");
+    await press(page, "Search longer");
+    await press(page, "Stop");
     assert.equal((await call(page, "games/1/review")).moves[0].result, "x");
   },
   { seconds: 600 },

@@ -75,8 +75,15 @@ fn an_allowed_site_may_call_only_the_routes_that_store_nothing() {
         let answer = client.send("GET /api/solve", &[("Sec-Fetch-Site", site)], "");
         assert_eq!(answer.unwrap().status(), status, "{site}");
     }
-    let refused = serve().args(["--allow-origin", "site.example"]).output();
-    assert_eq!(refused.unwrap().status.code(), Some(2));
+    for site in [
+        "site.example",
+        "http://localhost:*",
+        "https://*.example",
+        "http://a:84433",
+    ] {
+        let refused = serve().args(["--allow-origin", site]).output();
+        assert_eq!(refused.unwrap().status.code(), Some(2), "{site}");
+    }
 }
 
 #[test]
