@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anstyle::Style;
-use linesum::{Cell, MoveValue, Names, Outcome, Position, Solution, Value};
+use linesum::{Cell, MoveValue, Names, Outcome, Position, Solution};
 
 use super::output::grouped;
 use super::{draw, estimates};
@@ -58,7 +58,7 @@ impl fmt::Display for Report<'_> {
         if self.0.estimate.is_some() {
             writeln!(f, "{dim}{}{dim:#}\n", estimates::LEGEND)?;
         }
-        let verdict = verdict(*value, position.empty_count());
+        let verdict = value.verdict(position.empty_count());
         writeln!(f, "Result     {bold}{verdict}{bold:#}")?;
         self.estimates(f)?;
         if let Some(moves) = draw::forbidden(position, names) {
@@ -139,9 +139,4 @@ fn numbered_win(position: &Position, names: Names, moves: &[Cell]) -> String {
         "{title}\n\n{}",
         draw::line_of_play(position, names, moves, &lines)
     )
-}
-
-/// The value of a position with this many empty cells, as a sentence.
-pub fn verdict(value: Value, empty_cells: usize) -> String {
-    value.verdict(empty_cells)
 }

@@ -13,7 +13,6 @@ use linesum::{
 
 use super::options::{GameOptions, LimitOptions, open_table};
 use super::output::{self, grouped};
-use super::report::verdict;
 use super::whole_game::{budget, progress_bar};
 use super::{Refusal, Status, book};
 
@@ -279,7 +278,7 @@ pub fn describe(info: &TableInfo, json: bool) -> io::Result<()> {
             info.position.game(),
             info.position,
             info.position.turn(),
-            verdict(info.value, info.position.empty_count()),
+            info.value.verdict(info.position.empty_count()),
             grouped(info.positions),
             grouped(info.entries - info.positions),
             info.format_version,
@@ -296,7 +295,7 @@ pub fn describe(info: &TableInfo, json: bool) -> io::Result<()> {
          Positions  {}, of which symmetry leaves {} to store\n\
          File       {size}, format version {}\n",
         info.position.game(),
-        verdict(info.value, info.position.empty_count()),
+        info.value.verdict(info.position.empty_count()),
         grouped(info.positions),
         grouped(info.entries),
         info.format_version,

@@ -6,7 +6,6 @@ use linesum::{ByOutcome, GameCount, Names, Position, PositionCounts, RowsFrom, S
 use super::estimates;
 use crate::cli::draw;
 use crate::cli::output::grouped;
-use crate::cli::report::verdict;
 
 const BAR_WIDTH: usize = 12;
 const HEADING: Style = Style::new().bold();
@@ -43,7 +42,7 @@ pub fn report(stats: &Stats) -> String {
             "{HEADING}Longest forced win{HEADING:#}\n{}{} to move: {}\n",
             draw::board(position, names, |_| None),
             position.turn(),
-            verdict(*value, position.empty_count()),
+            value.verdict(position.empty_count()),
         ));
     }
     sections.join("\n")
@@ -59,7 +58,7 @@ fn title(stats: &Stats) -> String {
     let scope = match stats.value.result() {
         Some(_) => format!(
             "With perfect play: {}",
-            verdict(stats.value, game.shape().cell_count())
+            stats.value.verdict(game.shape().cell_count())
         ),
         None if stats.estimates.is_some() || stats.has_every_ply() => {
             "The result of perfect play is unknown".into()

@@ -6,7 +6,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, module, folder, name] = &Vec::from_iter(std::env::args())[..] else {
-        return Err("usage: linesum-bindgen MODULE FOLDER NAME".into());
+        return Err("usage: bindgen MODULE FOLDER NAME".into());
     };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?;
