@@ -69,7 +69,9 @@ function keyless(advice) {
   );
 }
 
-window.addEventListener("hashchange", () => {
+window.addEventListener("hashchange", ({ newURL }) => {
+  // The event comes late, and an answer that has arrived meanwhile may have written its own address.
+  history.replaceState(null, "", newURL);
   const { view, query } = readAddress();
   if (view === stay.view && stay.follow) {
     // What is on show must not stay under an address that it does not answer.
