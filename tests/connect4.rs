@@ -91,3 +91,15 @@ fn the_perfect_level_proves_every_reply_and_gives_up_no_result() {
         );
     }
 }
+
+#[test]
+fn every_column_gets_its_score_past_the_book_too() {
+    let game = linesum::Game::named("connect4").unwrap();
+    let position = linesum::Setup::from(&game).read("44534431").unwrap();
+    let question = Question::default().all_moves(true);
+    let solution = Solver::new().threads(1).ask(&position, question).unwrap();
+    assert_eq!(
+        solution.scores().unwrap(),
+        [-3, -2, 3, 3, 2, 3, 2].map(Some)
+    );
+}

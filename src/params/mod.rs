@@ -270,6 +270,8 @@ pub mod threads {
 pub mod solver {
     /// The nodes that `Distance::Auto` allows. If the result took more, it allows as many.
     pub const AUTO_DISTANCE_NODES: u64 = 3_000_000;
+    /// The same for every move of a flat board under gravity, whose scores need their distances.
+    pub const SCORE_NODES: u64 = 30_000_000;
     /// A wide board with fewer stones gets less of them in proportion, since its wins are too long to
     /// measure.
     pub const STONES_FOR_FULL_EFFORT: usize = 16;

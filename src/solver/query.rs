@@ -179,6 +179,13 @@ impl<'a> Query<'a> {
             Distance::Exact => self.settle_all(Root::find_distance, false, self.limits),
             Distance::Auto => {
                 let (weight, mut least) = (self.search.node_weight(), params::AUTO_DISTANCE_NODES);
+                let game = self.root.position.game();
+                if self.question.all_moves
+                    && game.rules().gravity
+                    && game.shape().sides().len() == 2
+                {
+                    least = params::SCORE_NODES;
+                }
                 if weight > 1 {
                     let stones =
                         params::STONES_FOR_FULL_EFFORT.min(self.root.position.stone_count() + 1);
