@@ -184,6 +184,18 @@ fn samples_of_format_version_1_open() {
 }
 
 #[test]
+fn a_sample_of_format_version_3_opens() {
+    let name = "v3-5x4-gravity.proof";
+    let info = answer(Path::new(SAMPLES), &format!("table verify {name}"));
+    assert_eq!(
+        json!([info["result"], info["format_version"]]),
+        json!(["draw", 3])
+    );
+    let rows = rows(run(Path::new(SAMPLES), &format!("table export {name}")).success());
+    assert!((rows.iter()).any(|row| row["type"] == "claimed" && row["pairs"][0][1].is_string()));
+}
+
+#[test]
 fn samples_of_format_version_2_open() {
     for (name, result) in [("v2-9x9-k4.proof", "x"), ("v2-5x5-k4-parts.proof", "draw")] {
         let info = answer(Path::new(SAMPLES), &format!("table verify {name}"));

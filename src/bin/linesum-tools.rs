@@ -42,6 +42,18 @@ enum Command {
         #[arg(long)]
         family: Vec<String>,
     },
+    /// Fit the network that guides the search under gravity, from random weights
+    TrainGravity {
+        /// The file for the weights, which must be new
+        #[arg(short, long)]
+        output: PathBuf,
+        /// A game to learn from. Repeat it for more
+        #[arg(long, value_name = "BOARD,K[,RULE...]", value_parser = game, default_value = "4x4x4,4,gravity")]
+        game: Vec<Game>,
+        /// How often the weights are renewed
+        #[arg(long, default_value_t = tools::GRAVITY_ROUNDS)]
+        rounds: usize,
+    },
     /// Compare the estimator's chances with the results of new games
     Calibrate {
         #[arg(value_name = "BOARD,K[,RULE...]", value_parser = game, default_value = "15x15,5")]
@@ -106,8 +118,12 @@ fn game(text: &str) -> Result<Game, Error> {
     )?)
 }
 
-fn create(path: &Path) -> Result<File, Error> {
-    Ok(File::create_new(path).map_err(|error| format!("{}: {error}", path.display()))?)
+/// Fills a new file. It is made first, so that a bad path is known at once, and removed if `make` fails.
+fn write_new(path: &Path, make: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<(), Error> {
+    let mut file =
+        File::create_new(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let bytes = make().inspect_err(|_| _ = std::fs::remove_file(path))?;
+    Ok(file.write_all(&bytes)?)
 }
 
 fn run(command: Command) -> Result<(), Error> {
@@ -126,7 +142,7 @@ fn run(command: Command) -> Result<(), Error> {
             if !game.is_empty() {
                 training.games = game;
             }
-            Ok(create(&output)?.write_all(&tools::train(&training, report)?)?)
+            write_new(&output, || tools::train(&training, report))
         }
         Command::TrainEstimator {
             output,
@@ -137,8 +153,15 @@ fn run(command: Command) -> Result<(), Error> {
                 rounds,
                 ..Default::default()
             };
-            Ok(create(&output)?.write_all(&tools::train_estimator(&training, &family, report)?)?)
+            write_new(&output, || {
+                Ok(tools::train_estimator(&training, &family, report)?)
+            })
         }
+        Command::TrainGravity {
+            output,
+            game,
+            rounds,
+        } => write_new(&output, || tools::train_gravity(&game, rounds, report)),
         Command::Calibrate { game, games, nodes } => {
             tools::calibrate(&game, games, nodes, report);
             Ok(())

@@ -64,13 +64,9 @@ impl Kind {
     /// The format version that this release writes. It reads all earlier ones too.
     fn newest_version(self) -> u16 {
         match self {
-            Kind::Proof | Kind::Checkpoint => 2,
-            Kind::Table
-            | Kind::Book
-            | Kind::UnfinishedBook
-            | Kind::Part
-            | Kind::Opening
-            | Kind::Ply => 1,
+            Kind::Proof => 3,
+            Kind::Checkpoint | Kind::Part => 2,
+            Kind::Table | Kind::Book | Kind::UnfinishedBook | Kind::Opening | Kind::Ply => 1,
             Kind::Picture => 0,
         }
     }

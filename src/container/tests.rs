@@ -45,7 +45,7 @@ fn what_is_written_is_read_back() {
     let reader = Reader::open(&path).unwrap();
     assert_eq!(read_all(&reader).unwrap(), content());
     assert_eq!(read_bytes(&bytes).unwrap(), content());
-    assert_eq!((reader.kind(), reader.version()), (Kind::Proof, 2));
+    assert_eq!((reader.kind(), reader.version()), (Kind::Proof, 3));
     assert_eq!(reader.file_length(), bytes.len() as u64);
     assert_eq!(reader.game(), &game("4x3", 3, "gravity torus"));
     let other_game = reader.expect_game(&game("4x3", 3, "gravity"));
@@ -78,7 +78,7 @@ fn every_truncation_and_every_flipped_bit_is_refused() {
 fn a_later_version_or_kind_is_called_newer() {
     let bytes = sample();
     let (start, rest) = bytes.split_at(Preamble::LENGTH);
-    for (version, kind) in [(2, 1), (3, 2), (1, 9)] {
+    for (version, kind) in [(2, 1), (4, 2), (1, 9)] {
         let preamble = Preamble {
             version,
             kind,

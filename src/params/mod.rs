@@ -36,6 +36,8 @@ pub mod portfolio {
         wide_board_penalty: u64 = 6;
         /// Negamax's share under gravity or misère, where trying each move in turn has 1.
         negamax_share_unaided: u64 = 24;
+        /// The share of the other side's win, if the network of gravity expects it.
+        their_win_share: u64 = 192;
         /// Negamax's share under the ordinary rules.
         negamax_share: u64 = 4;
         /// An attacker with a higher Erdős–Selfridge potential is likely to win.
@@ -83,12 +85,40 @@ pub mod negamax {
 pub mod gravity {
     /// The size of the searches at a ply is a running mean over about this many.
     pub const SIZES_AVERAGED: u64 = 16;
+    /// A move's history is one over about this many cut-offs.
+    pub const CUT_OFFS_AVERAGED: i32 = 12;
+    /// The most pairs in a cover.
+    pub const MOST_PAIRS: usize = 6;
 
     tunable! {
         /// From this size on, a search is shared among threads, and its result is kept with care.
         nodes_of_a_large_search: u64 = 1024;
         /// The table of zones grows once most of its slots have been written this often.
         writes_before_growth: u64 = 2;
+        /// The priority of a move that has made every cut-off of late, on a flat board.
+        weight_of_history: i32 = 90;
+        /// The same on more axes.
+        weight_of_history_on_pegs: i32 = 300;
+        /// Covers are sought if no more cells than this are free at the goal's deadline.
+        cells_left_at_a_late_deadline: usize = 4;
+        /// No cover is sought for more lines than this.
+        most_lines_to_cover: usize = 6;
+        /// The search for one ends after so many partial covers.
+        tries_at_a_cover: u32 = 32;
+    }
+}
+
+/// The network's part in the partition search. Measured on the `score-four` suite.
+pub mod guidance {
+    tunable! {
+        /// The network ranks a node's children if it expects 2 to this power of nodes there.
+        size_worth_guidance: f32 = 10.0;
+        /// Or once that node has taken this many.
+        nodes_without_guidance: u64 = 4096;
+        /// What a move gains in priority if the network expects its proof to be half as large.
+        priority_of_halving: f32 = 70.0;
+        /// Half the chance of success counts as this many doublings of the proof.
+        weight_of_doubt: f32 = 1.5;
     }
 }
 

@@ -87,6 +87,10 @@ impl Proof {
             }
             Step::Covered(cover) => json!({"type": "covered", "cover": self.cover_json(cover)}),
             Step::FollowUp => json!({"type": "follow-up"}),
+            Step::Claimed(claims) => {
+                let cells = Vec::from_iter(claims.cells.cells().map(|cell| self.name(cell)));
+                json!({"type": "claimed", "cells": cells, "pairs": self.lists(&claims.pairs)})
+            }
             Step::Dead => json!({"type": "dead"}),
             Step::Elsewhere(part) => json!({"type": "elsewhere", "part": part}),
         };

@@ -4,10 +4,10 @@
 //! with a memory. So the guide replays the game from a position that the proof holds, and tracks
 //! which real cell each of the proof's cells stands for.
 
-use super::check::follow_up::follow_up;
+use super::check::follow_up::{check_claims, follow_up};
 use super::check::shield::{cells_used, set_of, shield_answer, weight_through};
 use super::check::step::{Answer, answer, wins_by_force};
-use super::check::strategy::{Aim, Cover, Proof, Shield, Step, Tree};
+use super::check::strategy::{Aim, Claims, Cover, Proof, Shield, Step, Tree};
 use crate::game::{Cell, CellSet, Outcome, Position, Symmetry};
 use crate::value::Value;
 
@@ -136,15 +136,28 @@ impl Proof {
     fn plan_at(&self, imagined: Position, frame: Frame, aim: Aim) -> Option<Plan<'_>> {
         let (step, map) = self.find(&imagined, aim)?;
         let turned = frame.mapped(map);
+        let image = || {
+            let stone = |cell| imagined.stone(map.undo(cell));
+            let cells: Vec<_> = imagined.game().shape().cells().map(stone).collect();
+            Position::from_cells(imagined.game(), &cells, Some(imagined.turn())).ok()
+        };
+        let following_up = |claims: &Claims| {
+            let spare = check_claims(&image()?, aim, claims).ok()?;
+            let pairs = claims
+                .pairs
+                .iter()
+                .map(|pair| turned.real_set(set_of(pair)));
+            Some(Plan::FollowingUp {
+                claimed: turned.real_set(claims.cells),
+                spare: turned.real_set(spare),
+                pairs: pairs.collect(),
+            })
+        };
         Some(match step {
-            Step::Answers { .. } => {
-                let stone = |cell| imagined.stone(map.undo(cell));
-                let cells: Vec<_> = imagined.game().shape().cells().map(stone).collect();
-                let image = Position::from_cells(imagined.game(), &cells, Some(imagined.turn()));
-                Plan::Answering(self, image.ok()?, step, turned)
-            }
+            Step::Answers { .. } => Plan::Answering(self, image()?, step, turned),
             Step::Covered(cover) => Plan::Guarding(self.guards(cover, &turned)?),
-            Step::FollowUp => Plan::FollowingUp(frame.real_set(follow_up(&imagined, aim)?)),
+            Step::FollowUp => following_up(&follow_up(&image()?, aim)?)?,
+            Step::Claimed(claims) => following_up(claims)?,
             Step::Dead => Plan::Guarding(Vec::new()),
             Step::Elsewhere(part) => self.part(*part)?.plan_at(imagined, frame, aim)?,
         })
@@ -219,9 +232,16 @@ impl Proof {
                 let cell = self.guard(&mut guards, theirs, now)?;
                 Some((cell, Plan::Guarding(guards)))
             }
-            Plan::FollowingUp(ours) => {
-                let moves = now.moves().filter(|&cell| ours.has(cell));
-                let cell = moves.max_by_key(|&cell| now.game().support(cell) == Some(theirs));
+            Plan::FollowingUp {
+                claimed,
+                spare,
+                ref pairs,
+            } => {
+                let pair = pairs.iter().find(|pair| pair.has(theirs));
+                let first_among = |cells: CellSet| now.moves().find(|&cell| cells.has(cell));
+                let cell = [claimed, pair.copied().unwrap_or_default(), spare]
+                    .into_iter()
+                    .find_map(first_among);
                 Some((cell, plan))
             }
         }
@@ -283,8 +303,12 @@ enum Plan<'a> {
     /// By any position of this tree whose zone bears their stones.
     Threatening(&'a Tree, Frame),
     Guarding(Vec<Guard<'a>>),
-    /// By playing only on these real cells, on top of their stone if we can.
-    FollowingUp(CellSet),
+    /// By a claimed cell, else the other of a pair, else any that is spare. All are real cells.
+    FollowingUp {
+        claimed: CellSet,
+        spare: CellSet,
+        pairs: Vec<CellSet>,
+    },
 }
 
 enum Guard<'a> {

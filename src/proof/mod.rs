@@ -6,7 +6,7 @@ mod export;
 mod guide;
 mod parts;
 
-pub(crate) use check::strategy::{Aim, Cover, Proof, Shield, Situation, Step, Token, Tree};
+pub(crate) use check::strategy::{Aim, Claims, Cover, Proof, Shield, Situation, Step, Token, Tree};
 pub(crate) use export::Row;
 pub(crate) use parts::PartSize;
 

@@ -11,7 +11,7 @@ mod dfpn;
 mod engine;
 #[cfg(feature = "files")]
 mod extract;
-mod gravity;
+pub mod gravity;
 mod maker_breaker;
 mod negamax;
 pub mod network;

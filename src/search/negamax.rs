@@ -57,7 +57,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         let relevant = board.within(plies);
         if relevant.cannot_win(goal.is_win()) {
             return Ok(Answer::by(moves.first().filter(|_| !goal.is_win())));
-        } else if relevant.is_followed_up(goal, threats) || board.is_mirrored(goal) {
+        } else if relevant.followed_up(goal, threats).is_some() || board.is_mirrored(goal) {
             return Ok(Missed);
         }
 

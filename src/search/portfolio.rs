@@ -40,6 +40,8 @@ enum Task {
     Pairing,
     /// The proof-number search for the other side's win.
     TheirProofNumbers,
+    /// Negamax for that win.
+    TheirWin,
     /// Negamax, for the shortest win that is not yet ruled out.
     ShortWin,
     /// Likewise for the other side.
@@ -74,7 +76,7 @@ impl Goals {
     /// The goal that a task works on, if it has one.
     fn of(self, task: Task) -> Option<Score> {
         match task {
-            Task::TheirProofNumbers => {
+            Task::TheirProofNumbers | Task::TheirWin => {
                 let lower = self.bounds?.lower;
                 (self.main.is_win() && lower < Score::DRAW).then_some(Score::DRAW)
             }
@@ -302,7 +304,7 @@ impl<const C: usize, const L: usize> Caches<C, L> {
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     /// Whether the goal only asks if the attacker wins, however slowly.
-    fn accepts_any_win(&self, goal: Score) -> bool {
+    pub fn accepts_any_win(&self, goal: Score) -> bool {
         let attacker_moves_last = (self.free.len() % 2 == 1) == goal.is_win();
         let defender = if goal.is_win() { !self.turn } else { self.turn };
         let can_win_last = attacker_moves_last || self.geometry.rules.can_foul(defender);
@@ -330,10 +332,14 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
         if !self.accepts_any_win(goal) {
             return vec![(Task::Negamax, 1)];
         } else if !self.geometry.allows_breaker && self.geometry.layout().is_none() {
-            return vec![
+            let mut shares = vec![
                 (Task::Negamax, params::negamax_share_unaided()),
                 (Task::EachMove, 1),
             ];
+            if self.geometry.network.is_some() && self.seems_lost() {
+                shares.push((Task::TheirWin, params::their_win_share()));
+            }
+            return shares;
         }
         let mut shares = vec![(Task::Negamax, params::negamax_share())];
         let (mine, theirs) = (self.potential(), self.passed().potential());
@@ -418,7 +424,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             .one_sided()
         };
         Ok(match (task, goal.is_win()) {
-            (Task::Negamax | Task::ShortWin | Task::ShortLoss, _) => {
+            (Task::Negamax | Task::TheirWin | Task::ShortWin | Task::ShortLoss, _) => {
                 Some(self.negamax(board, goal)?)
             }
             (Task::EachMove, _) => {

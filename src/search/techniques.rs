@@ -11,6 +11,8 @@ pub(crate) struct Techniques {
     pub dominance: bool,
     pub potential: bool,
     pub follow_up: bool,
+    /// A part of following up, which is sound wherever that is.
+    pub covers: bool,
     pub pairing: bool,
     pub breaker: bool,
     pub reductions: bool,
@@ -19,8 +21,9 @@ pub(crate) struct Techniques {
     pub forcing: bool,
     pub proof_numbers: bool,
     pub threats: bool,
-    // Parts of the threat search, which are sound wherever it is.
+    /// Those of the threat search and of the partition search. They only guess.
     pub network: bool,
+    // Parts of the threat search, which are sound wherever it is.
     pub cached_predictions: bool,
     pub simulation: bool,
     pub zones_of_threes: bool,
@@ -42,6 +45,7 @@ impl Techniques {
             dominance: on,
             potential: on,
             follow_up: on,
+            covers: on,
             pairing: on,
             breaker: on,
             reductions: on,
@@ -87,6 +91,7 @@ impl Techniques {
             dominance: self.dominance && !gravity && !flanks,
             potential: self.potential && blocking,
             follow_up: self.follow_up && gravity && !misere && !flanks,
+            covers: self.covers,
             pairing: self.pairing && !gravity && !renju,
             breaker: self.breaker && blocking,
             reductions: self.reductions && blocking,
@@ -112,13 +117,14 @@ type Switch = fn(&mut Techniques) -> &mut bool;
 
 #[cfg(any(test, feature = "tools"))]
 impl Techniques {
-    pub const SWITCHES: [(&str, Switch); 22] = [
+    pub const SWITCHES: [(&str, Switch); 23] = [
         ("vectors", |t| &mut t.vectors),
         ("symmetry", |t| &mut t.symmetry),
         ("stealing", |t| &mut t.stealing),
         ("dominance", |t| &mut t.dominance),
         ("potential", |t| &mut t.potential),
         ("follow-up", |t| &mut t.follow_up),
+        ("covers", |t| &mut t.covers),
         ("pairing", |t| &mut t.pairing),
         ("Maker-Breaker", |t| &mut t.breaker),
         ("reductions", |t| &mut t.reductions),

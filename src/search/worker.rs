@@ -1,5 +1,6 @@
 //! One thread's part in a search, and the caches that all threads share.
 
+use super::Techniques;
 use super::board::Board;
 use super::board::geometry::Geometry;
 use super::board::lanes::Lanes;
@@ -39,7 +40,7 @@ impl<const C: usize, const L: usize> Caches<C, L> {
         Caches {
             negamax: Cache::with_packing(Packing::of(game)),
             zones: Cache::new(),
-            uses_zones: game.rules().gravity && !Sums::<L>::IS_WIDE,
+            uses_zones: Techniques::ALL.sound_under(game.rules()).partition && !Sums::<L>::IS_WIDE,
             attack: Cache::new(),
             breaker: Cache::new(),
             pairings: None,

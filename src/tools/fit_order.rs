@@ -9,6 +9,7 @@ use fastrand::Rng;
 use super::{Error, Report};
 use crate::game::{Game, Position};
 use crate::params::gravity_order::ALL;
+use crate::search::Techniques;
 use crate::solver::{Distance, Question, Solver};
 use crate::testing::{game, quiet_position};
 
@@ -25,10 +26,7 @@ const RATE: f64 = 0.06;
 pub fn fit_order(games: &[Game], positions: usize, report: Report) -> Result<(), Error> {
     let usual = ["7x6", "8x5", "9x4", "4x4x4"].map(|board| game(board, 4, "gravity"));
     let games = if games.is_empty() { &usual } else { games };
-    let is_served = |game: &&Game| {
-        let rules = game.rules();
-        rules.gravity && !rules.misere && !rules.has_flanks()
-    };
+    let is_served = |game: &&Game| Techniques::ALL.sound_under(game.rules()).partition;
     if let Some(game) = games.iter().find(|game| !is_served(game)) {
         return Err(format!("{game} needs gravity, and no other rule but a torus").into());
     }

@@ -9,6 +9,7 @@ mod cut;
 mod fit_order;
 mod suite;
 mod train;
+mod train_gravity;
 #[cfg(feature = "tools")]
 mod tune;
 
@@ -20,6 +21,7 @@ pub use cut::cut;
 pub use fit_order::fit_order;
 pub use suite::Suite;
 pub use train::{Training, train};
+pub use train_gravity::{GRAVITY_ROUNDS, train_gravity};
 #[cfg(feature = "tools")]
 pub use tune::tune;
 

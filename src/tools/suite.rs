@@ -9,7 +9,7 @@ use crate::game::{Game, Outcome, Position, Side};
 use crate::play::{Level, Opponent, Record};
 use crate::search::Techniques;
 use crate::solver::{Distance, Question, Solver};
-use crate::testing::game;
+use crate::testing::{game, quiet_position};
 
 /// A set of positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub enum Suite {
     Wins,
     /// Empty boards under gravity.
     Gravity,
+    /// Positions with 24 stones from 40 games of Score Four.
+    ScoreFour,
     /// Wins from 24 games of gomoku, and a long one.
     Gomoku,
 }
@@ -33,6 +35,7 @@ pub enum Suite {
 pub(super) struct Work {
     pub name: String,
     positions: Vec<Position>,
+    distance: Distance,
     /// The most nodes for each.
     node_limit: u64,
     /// The first result that was found for each. Every later one must agree.
@@ -95,6 +98,12 @@ impl Suite {
                 ],
                 300_000_000,
             ),
+            Suite::ScoreFour => {
+                let positions = score_four_middlegames(40)?;
+                let mut work = Work::new("40 middlegames of Score Four", positions, 10_000_000);
+                work.distance = Distance::Off;
+                return Ok(vec![work]);
+            }
             Suite::Gomoku => {
                 // A short win does without plans and simulation, which a long one needs.
                 let mut long = Position::empty(&Game::named("gomoku")?, Side::X);
@@ -141,11 +150,42 @@ fn gomoku_wins(count: u64) -> Result<Vec<Position>, Error> {
     (0..count).into_par_iter().map(win).collect()
 }
 
+/// Positions with 24 stones from games of `hard` against itself, after four random moves.
+fn score_four_middlegames(count: usize) -> Result<Vec<Position>, Error> {
+    let (game, mut positions) = (Game::named("score4")?, Vec::new());
+    let mut rng = fastrand::Rng::with_seed(1);
+    while positions.len() < count {
+        let mut record = Record::new(quiet_position(&mut rng, &game, 60));
+        let mut player = Opponent::new(
+            Solver::new().threads(1),
+            Level::Hard,
+            rng.u64(..),
+            Duration::MAX,
+        );
+        while let Some(reply) = player.reply(&record)? {
+            record.play(reply.cell)?;
+        }
+        // A game that is nearly over by then would take no search.
+        if record.moves().len() > 32 {
+            positions.push(record.positions()[20].clone());
+        }
+    }
+    Ok(positions)
+}
+
 impl Work {
     fn new(name: &str, positions: Vec<Position>, node_limit: u64) -> Work {
         Work {
             name: name.into(),
             results: vec![None; positions.len()],
+            // Under gravity some techniques serve only the search for a distance.
+            distance: match positions
+                .iter()
+                .any(|position| position.game().rules().gravity)
+            {
+                true => Distance::Exact,
+                false => Distance::Off,
+            },
             positions,
             node_limit,
         }
@@ -159,13 +199,8 @@ impl Work {
             unsolved: 0,
         };
         for (position, known) in self.positions.iter().zip(&mut self.results) {
-            // Under gravity some techniques serve only the search for a distance.
-            let distance = match position.game().rules().gravity {
-                true => Distance::Exact,
-                false => Distance::Off,
-            };
             let question = Question::default()
-                .distance(distance)
+                .distance(self.distance)
                 .node_limit(self.node_limit);
             let mut solver = Solver::new().threads(1).books(false).techniques(techniques);
             let solution = solver.ask(position, question)?;

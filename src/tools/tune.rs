@@ -6,11 +6,12 @@ use crate::params::{self, Param};
 use crate::search::Techniques;
 
 /// Each group of numbers, and the suite that it is measured on.
-static GROUPS: [(&str, &[Param], Suite); 8] = [
+static GROUPS: [(&str, &[Param], Suite); 9] = [
     ("portfolio", &params::portfolio::ALL, Suite::Mixed),
     ("negamax", &params::negamax::ALL, Suite::Mixed),
     ("gravity", &params::gravity::ALL, Suite::Gravity),
     ("gravity_order", &params::gravity_order::ALL, Suite::Gravity),
+    ("guidance", &params::guidance::ALL, Suite::ScoreFour),
     ("breaker", &params::breaker::ALL, Suite::Draws),
     ("dfpn", &params::dfpn::ALL, Suite::Wins),
     ("threats", &params::threats::ALL, Suite::Gomoku),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::strategy::{Aim, Cover, Proof, Shield, Situation, Step, Token, Tree};
+use super::strategy::{Aim, Claims, Cover, Proof, Shield, Situation, Step, Token, Tree};
 use crate::container::{Destination, FileError, Kind, Packed, Reader, Writer};
 use crate::game::{Cell, CellSet, Outcome, Position, Shape, Side};
 use crate::proof::parts::{Part, PartSize};
@@ -61,6 +61,8 @@ enum StoredStep {
     /// From version 2. Each tree is given as its index less the one before.
     WithTrees(Vec<[u16; 2]>, Vec<Cells>, Vec<i64>),
     Elsewhere(u32),
+    /// From version 3.
+    Claimed(Cells, Vec<[u16; 2]>),
 }
 
 /// A token is its kind times this, plus its cell.
@@ -107,6 +109,9 @@ fn store_step(situation: &Situation, step: &Step) -> Record {
             }
             Step::Covered(cover) => StoredStep::Covered(store_cover(cover)),
             Step::FollowUp => StoredStep::FollowUp,
+            Step::Claimed(claims) => {
+                StoredStep::Claimed(numbers(claims.cells.cells()), store_pairs(&claims.pairs))
+            }
             Step::Dead => StoredStep::Dead,
             Step::Elsewhere(part) => StoredStep::Elsewhere(*part),
         },
@@ -373,6 +378,10 @@ impl Loader {
                     }
                     StoredStep::Covered(cover) => Step::Covered(self.cover(cover)?),
                     StoredStep::FollowUp => Step::FollowUp,
+                    StoredStep::Claimed(cells, pairs) => Step::Claimed(Box::new(Claims {
+                        cells: self.cells(cells)?,
+                        pairs: self.pairs(pairs)?,
+                    })),
                     StoredStep::Dead => Step::Dead,
                     StoredStep::Elsewhere(part) => Step::Elsewhere(part),
                 };

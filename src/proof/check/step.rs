@@ -5,7 +5,7 @@
 //! trees in [`tree`](super::tree), and following up in
 //! [`follow_up`](super::follow_up).
 
-use super::follow_up::follow_up;
+use super::follow_up::{check_claims, follow_up};
 use super::shield::{check_cover, set_of};
 use super::strategy::{Aim, Proof, Situation, Step, Token, Tree};
 use crate::game::{Cell, CellSet, Game, Position, Rules, Side, Symmetry};
@@ -121,16 +121,14 @@ impl Proof {
                 )
             }
             Step::Elsewhere(_) => Err("the part that should have this position is missing".into()),
-            Step::FollowUp => {
-                require(
-                    Allowed::by(rules).following_up,
-                    "following up needs gravity, and no other rule but a torus",
-                )?;
-                require(
-                    follow_up(position, aim).is_some(),
-                    "following up falls short",
-                )
+            Step::FollowUp | Step::Claimed(_) if !Allowed::by(rules).following_up => {
+                Err("following up needs gravity, and no other rule but a torus".into())
             }
+            Step::FollowUp => require(
+                follow_up(position, aim).is_some(),
+                "following up falls short",
+            ),
+            Step::Claimed(claims) => check_claims(position, aim, claims).map(drop),
             _ if aim == Aim::Win => Err("stopping their lines does not win".into()),
             Step::Dead => {
                 let owner = if rules.misere { !them } else { them };

@@ -57,10 +57,20 @@ pub(crate) enum Step {
     Covered(Cover),
     /// Under gravity, we achieve the aim by playing on top of their stones.
     FollowUp,
+    /// The same, with the claims spelt out.
+    Claimed(Box<Claims>),
     /// No line that would lose us the game can still be completed.
     Dead,
     /// The [part](crate::proof::parts) with this number has a step for the position.
     Elsewhere(u32),
+}
+
+/// The cells that we get by following up, and pairs of which we get one.
+#[derive(Clone, Debug)]
+pub(crate) struct Claims {
+    pub cells: CellSet,
+    /// Where one cell is on the other, the lower is first.
+    pub pairs: Vec<[Cell; 2]>,
 }
 
 /// Defences on separate cells. We answer each move within the one that it touches.
@@ -197,6 +207,7 @@ impl Step {
                 trees,
             } => 2 * moves.len() + trees.len() + sequences.iter().map(Vec::len).sum::<usize>(),
             Step::Covered(cover) => cover.cell_count(),
+            Step::Claimed(claims) => claims.cells.len() + 2 * claims.pairs.len(),
             Step::FollowUp | Step::Dead | Step::Elsewhere(_) => 0,
         }
     }

@@ -10,6 +10,7 @@ use crate::game::{Bits, Cell, Game, Rules, Symmetry};
 use crate::search::MOST_VECTORED_LINES;
 use crate::search::board::wide::Layout;
 use crate::search::cache::Key;
+use crate::search::gravity::network::Network;
 use crate::search::shortcuts::mirror::Mirrors;
 use crate::search::techniques::Techniques;
 
@@ -38,6 +39,10 @@ pub(crate) struct Geometry<S, const C: usize, const L: usize> {
     pub incidence: Vec<Sums<L>>,
     /// For each cell, 1 on the lines through it or a cell over it. Empty unless the search has zones.
     pub lines_on_or_over: Vec<Sums<L>>,
+    /// Under gravity, for each cell, the lines through the one above it.
+    pub lines_just_over: Lookup<C, L>,
+    /// For each line, the one that lies on top of it. Empty unless the search has zones.
+    pub lines_on_top: ByteLookup<L>,
     /// For each cell, the cell that a stone on it makes playable under gravity.
     pub above: Lookup<C, C>,
     /// Under gravity, the difference in index from a cell to the one below it.
@@ -47,6 +52,8 @@ pub(crate) struct Geometry<S, const C: usize, const L: usize> {
     /// Under gravity, for each cell, every second cell counting down from it, and from the top of
     /// each other column.
     pub claimeven: Lookup<C, C>,
+    /// What guides the search under gravity, if anything does.
+    pub network: Option<&'static Network>,
     /// None unless mirroring is in use.
     pub mirrors: Mirrors,
     /// `None` unless the threat search is in use.
@@ -116,6 +123,16 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
                 Sums::ones_at(&cells.fold(Bits::EMPTY, |lines, cell| lines | cell_lines[cell]))
             })
             .collect();
+        let lines_through = |cell: Cell| cell_lines[cell.index()];
+        let lines_just_over: Lookup<C, L> = (above.iter())
+            .map(|above| above.first().map_or(Bits::EMPTY, lines_through))
+            .collect();
+        let on_top = |line: &[Cell]| {
+            let lines = line.iter().map(|cell| lines_just_over[cell.index()]);
+            lines.reduce(|a, b| a & b).unwrap_or_default()
+        };
+        let lines_on_top =
+            Vec::from_iter(game.lines().filter(|_| techniques.partition).map(on_top));
         Geometry {
             lanes,
             game: game.clone(),
@@ -128,6 +145,11 @@ impl<S: Lanes, const C: usize, const L: usize> Geometry<S, C, L> {
             cell_count: shape.cell_count(),
             lines: Bits::below(game.lines().len()),
             lines_on_or_over,
+            lines_just_over,
+            lines_on_top: ByteLookup::new(&lines_on_top),
+            network: (techniques.partition && techniques.network)
+                .then(|| Network::of(game))
+                .flatten(),
             line_cells: game
                 .lines()
                 .map(|line| line.iter().copied().collect())

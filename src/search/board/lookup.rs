@@ -49,7 +49,7 @@ impl<const W: usize, const N: usize> FromIterator<Bits<N>> for Lookup<W, N> {
     }
 }
 
-/// A set of `N` words for each cell, joined beforehand for every byte of cells. It is quicker than
+/// A set of `N` words for each cell or line, joined beforehand for every byte of them. It is quicker than
 /// a [`Lookup`] for the union of many.
 pub(crate) struct ByteLookup<const N: usize>(Vec<[Bits<N>; 256]>);
 

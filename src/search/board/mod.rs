@@ -224,6 +224,17 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         self.geometry.cell_lines[cell.index()]
     }
 
+    /// The lines that have a playable cell, and those that have several.
+    #[inline(always)]
+    pub fn lines_with_playable_cells(&self) -> [Bits<L>; 2] {
+        let (mut once, mut twice) = (Bits::EMPTY, Bits::EMPTY);
+        for cell in self.playable().cells() {
+            twice |= once & self.lines_through(cell);
+            once |= self.lines_through(cell);
+        }
+        [once, twice]
+    }
+
     /// The cells that a line still needs.
     #[inline(always)]
     pub fn free_cells_of(&self, line: usize) -> Bits<C> {

@@ -128,18 +128,13 @@ impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
     #[inline(always)]
     pub fn gravity_weigher(&self) -> impl Fn(Cell) -> u32 {
         let (two, three) = (self.my_lines_with_gap(2), self.my_lines_with_gap(3));
-        let (mut playable_once, mut playable_twice) = (Bits::EMPTY, Bits::EMPTY);
-        for cell in self.playable().cells() {
-            playable_twice |= playable_once & self.lines_through(cell);
-            playable_once |= self.lines_through(cell);
-        }
+        let [_, playable_twice] = self.lines_with_playable_cells();
         let (live, urgent) = (self.my_lines | self.their_lines, two & playable_twice);
         #[inline(always)]
         move |cell| {
-            let above = self.geometry.above[cell.index()].first();
-            let upright = above.map_or(Bits::EMPTY, |above| two & self.lines_through(above));
+            let upright = two & self.geometry.lines_just_over[cell.index()];
             let count = |lines| (self.lines_through(cell) & lines).len() as u32;
-            let opens_nothing = u32::from(above.is_none());
+            let opens_nothing = u32::from(self.geometry.above[cell.index()].is_empty());
             params::urgent_threat_weight() * count(urgent | upright)
                 + params::threat_weight() * count(two)
                 + count(three)

@@ -11,11 +11,12 @@ mod trees;
 
 use crate::game::{Bits, Cell, Outcome, Position};
 use crate::limits::{Halted, Limits};
-use crate::proof::{Aim, Cover, Proof, Step};
+use crate::proof::{Aim, Claims, Cover, Proof, Step};
 use crate::search::answer::Answer::Missed;
 use crate::search::board::Board;
 use crate::search::board::geometry::Geometry;
 use crate::search::board::lanes::Lanes;
+use crate::search::gravity::follow_up::FollowUp;
 use crate::search::maker_breaker::Effort;
 use crate::search::shortcuts::tactics::Tactics;
 use crate::search::threads::Runner;
@@ -179,8 +180,19 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         let may_cover = aim == Aim::Hold && self.geometry.allows_breaker;
         Ok(if aim == Aim::Hold && board.cannot_win(true) {
             Some(Step::Dead)
-        } else if board.is_followed_up(Score::goal_of(aim).denied(), board.their_threats()) {
-            Some(Step::FollowUp)
+        } else if let Some(FollowUp { cover, .. }) =
+            board.followed_up(Score::goal_of(aim).denied(), board.their_threats())
+        {
+            // The checker finds claims by itself if they have no pair, and one ceiling at most.
+            let is_plain =
+                board.free.len() % 2 == 1 || cover.claimed.is_within(self.geometry.claimeven[0]);
+            Some(match cover.pairs() {
+                [] if is_plain => Step::FollowUp,
+                pairs => Step::Claimed(Box::new(Claims {
+                    cells: cover.claimed.resized(),
+                    pairs: pairs.to_vec(),
+                })),
+            })
         } else if !may_cover {
             None
         } else if let Some(pairs) = self.caches.repaired.against(board) {

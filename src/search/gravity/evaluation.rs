@@ -7,6 +7,8 @@ use super::board::GravityBoard;
 use super::follow_up::FollowUp;
 use super::zone::{ForcedMove, Verdict, Zone};
 use crate::game::{Bits, Cell};
+use crate::params::gravity as params;
+use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
 use crate::search::shortcuts::tactics::TwoPlies;
 use crate::value::{Bounds, Score};
@@ -23,6 +25,20 @@ pub(crate) struct Task<const C: usize, const L: usize> {
     pub stones: [Bits<C>; 2],
     /// Their live lines, likewise.
     pub lines: [Bits<L>; 2],
+}
+
+impl<const C: usize, const L: usize> Task<C, L> {
+    #[inline(always)]
+    pub fn new<S: Lanes>(board: &Board<S, C, L>, goal: Score, moves: Bits<C>) -> Self {
+        Task {
+            goal,
+            moves,
+            my_threats: board.my_threats(),
+            their_threats: board.their_threats(),
+            stones: [board.mine, board.theirs],
+            lines: [board.my_lines, board.their_lines],
+        }
+    }
 }
 
 /// The static evaluation of the position after a move.
@@ -47,26 +63,57 @@ pub(super) struct RelevantLines<const L: usize> {
     /// My lines that can be completed in time: those that can wait, then those that need this move too.
     mine: [Bits<L>; 2],
     theirs: Bits<L>,
+    /// If covers are sought, at least those that have a playable cell, and those that have several.
+    playable: [Bits<L>; 2],
+    /// Those on top of one of mine. These, and the ones with several, are all that a cover can stop.
+    on_top: Bits<L>,
 }
 
 impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
     #[inline(always)]
     pub(super) fn relevant_lines(&self, goal: Score) -> RelevantLines<L> {
+        let playable = match self.seeks_covers(goal) {
+            true => self.lines_with_playable_cells(),
+            false => [Bits::EMPTY; 2],
+        };
+        self.relevant_lines_given(goal, playable)
+    }
+
+    /// A cover stops lines for good, which is far more than an early deadline asks.
+    #[inline(always)]
+    fn seeks_covers(&self, goal: Score) -> bool {
+        goal.deadline() + params::cells_left_at_a_late_deadline() >= self.geometry.cell_count
+    }
+
+    /// At least the lines that have a playable cell after a move, and those that have several.
+    #[inline(always)]
+    fn playable_after(&self, cell: Cell, [once, twice]: [Bits<L>; 2]) -> [Bits<L>; 2] {
+        let opened = self.geometry.lines_just_over[cell.index()];
+        [once | opened, twice | once & opened]
+    }
+
+    #[inline(always)]
+    fn relevant_lines_given(&self, goal: Score, playable: [Bits<L>; 2]) -> RelevantLines<L> {
         let plies = self.plies_for(goal);
         let later_moves = plies.saturating_sub(1) / 2;
-        let twos = self.my_lines_with_gap(2);
-        if later_moves >= self.geometry.k {
-            let (mine, theirs) = ([self.my_lines; 2], self.their_lines);
-            return RelevantLines { twos, mine, theirs };
+        let mut lines = RelevantLines {
+            twos: self.my_lines_with_gap(2),
+            mine: [self.my_lines; 2],
+            theirs: self.their_lines,
+            on_top: Bits::EMPTY,
+            playable,
+        };
+        if self.seeks_covers(goal) {
+            lines.on_top = self.geometry.lines_on_top.union(self.my_lines);
         }
-        RelevantLines {
-            twos,
-            mine: [
+        if later_moves < self.geometry.k {
+            lines.mine = [
                 self.my_lines_within(later_moves),
                 self.my_lines_within(later_moves + 1),
-            ],
-            theirs: self.their_lines_within(plies / 2),
+            ];
+            lines.theirs = self.their_lines_within(plies / 2);
         }
+        lines
     }
 
     /// Evaluates the position after one of a task's moves.
@@ -86,11 +133,13 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
         let mut relevant = next;
         relevant.my_lines = relevant_lines.theirs - through;
         relevant.their_lines = relevant_lines.mine[0] | relevant_lines.mine[1] & through;
+        let coverable =
+            relevant_lines.on_top | self.playable_after(cell, relevant_lines.playable)[1];
 
         let reason = if bounds.deciding(goal).is_some() {
             Reason::Tactics(bounds)
         } else if self.geometry.techniques.follow_up
-            && let Some(follow_up) = relevant.follow_up(goal, threats)
+            && let Some(follow_up) = relevant.follow_up(goal, threats, coverable)
         {
             Reason::FollowUp(follow_up)
         } else if relevant.lines_to_win_by(goal.is_win()).is_empty() {
@@ -124,14 +173,7 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
     ) -> Verdict<C, L> {
         match reason {
             Reason::Tactics(bounds) => self.by_tactics(goal, bounds, threats, safe_move),
-            Reason::FollowUp(follow_up) => {
-                let zone = Zone {
-                    cells: follow_up.cells | self.zone_of_threats(follow_up.threats),
-                    lines: self.lines_in_time(goal) - self.my_lines - follow_up.stopped,
-                    needs_tempo: false,
-                };
-                Verdict::missed(follow_up.score, zone)
-            }
+            Reason::FollowUp(follow_up) => self.by_following_up(goal, &follow_up),
             Reason::NoLines => {
                 // A line that is live is stopped only by the count of moves. That count holds only
                 // while the defender takes his share of these cells, so he must be free to take any.
@@ -151,6 +193,16 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn by_following_up(&self, goal: Score, follow_up: &FollowUp<C, L>) -> Verdict<C, L> {
+        let zone = Zone {
+            cells: follow_up.cover.cells | self.zone_of_threats(follow_up.threats),
+            lines: self.lines_in_time(goal) - self.my_lines - follow_up.cover.stopped,
+            needs_tempo: false,
+        };
+        Verdict::missed(follow_up.score, zone)
     }
 
     /// The verdict where the bounds from the next two plies decide the goal.
@@ -192,18 +244,23 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
         &self,
         cell: Cell,
         mut task: Task<C, L>,
+        relevant_lines: &RelevantLines<L>,
         forced: &mut Vec<ForcedMove<C, L>>,
     ) -> Evaluation<C, L> {
         self.geometry.lanes.enabled(
             #[inline(always)]
             || {
-                let (mut board, mut cell) = (*self, cell);
+                let (mut board, mut cell, mut playable) = (*self, cell, relevant_lines.playable);
                 loop {
-                    board = board.after(cell);
+                    (board, playable) = (board.after(cell), self.playable_after(cell, playable));
                     cell = task.moves.first().unwrap_or_default();
                     let zone = board.zone_of_blunders(task.their_threats);
                     forced.push(ForcedMove { cell, zone });
-                    match board.evaluate(&task, &board.relevant_lines(task.goal), cell) {
+                    match board.evaluate(
+                        &task,
+                        &board.relevant_lines_given(task.goal, playable),
+                        cell,
+                    ) {
                         Evaluation::Open(next) if next.moves.len() == 1 => task = next,
                         evaluation => return evaluation,
                     }

@@ -5,14 +5,16 @@
 //! one of them the defender plays in another, and both become even. So he *claims* every second
 //! cell, counting down from the top of each column, but for those that are already playable.
 //!
-//! A column may as well end at a cell that completes his line, since the game ends there. With an
-//! odd number of cells left, such a *ceiling* under an odd number of cells makes the count even.
+//! A column may as well end at a cell that completes his line, since the game ends there. Such a
+//! *ceiling* under an odd number of cells takes those out of the count. So one ceiling makes an odd
+//! count even, and two keep an even one so.
 //!
 //! **Claim:** the attacker gets no claimed cell, and no cell above a claimed one that completes the
-//! defender's line. If each of his lines needs such a cell he cannot win, and if the defender also
-//! claims all that a line needs, the defender wins. This needs gravity, and fails under misère,
-//! where the defender might complete a line on the way.
+//! defender's line. If each of his lines needs such a cell, or is [covered](super::cover), he cannot
+//! win. If the defender also claims all that a line needs, the defender wins. This needs gravity, and
+//! fails under misère, where the defender might complete a line on the way.
 
+use super::cover::{Cover, Problems};
 use crate::game::{Bits, Cell};
 use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
@@ -25,69 +27,124 @@ const TOP: Cell = Cell::new(0);
 pub(crate) struct FollowUp<const C: usize, const L: usize> {
     /// A bound on the attacker's score.
     pub score: Score,
-    /// The lines that he cannot fill.
-    pub stopped: Bits<L>,
+    pub cover: Cover<C, L>,
     /// The defender's threats at which a column ends.
     pub threats: Bits<C>,
-    /// The playable cells that the defender may take, and the stones of a line that he wins by.
-    pub cells: Bits<C>,
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
-    /// Whether they keep me from my goal by following up, given their threats.
+    /// How they keep me from my goal by following up, if they do, given their threats.
     #[inline(always)]
-    pub fn is_followed_up(&self, goal: Score, threats: Bits<C>) -> bool {
-        self.geometry.techniques.follow_up && self.follow_up_apart(goal, threats)
+    pub fn followed_up(&self, goal: Score, threats: Bits<C>) -> Option<FollowUp<C, L>> {
+        match self.geometry.techniques.follow_up {
+            true => self.follow_up_apart(goal, threats),
+            false => None,
+        }
     }
 
     #[inline(never)]
-    fn follow_up_apart(&self, goal: Score, threats: Bits<C>) -> bool {
+    fn follow_up_apart(&self, goal: Score, threats: Bits<C>) -> Option<FollowUp<C, L>> {
         (self.geometry.lanes).enabled(
             #[inline(always)]
-            || self.follow_up(goal, threats).is_some(),
+            || self.follow_up(goal, threats, self.my_lines),
         )
     }
 
     /// A bound on my score, below my goal, that they secure by following up. The board needs only
-    /// the lines that can be completed by the goal's deadline.
+    /// the lines that can be completed by the goal's deadline. A cover is sought only if all the lines
+    /// that it has to stop are `coverable`.
     #[inline(always)]
-    pub fn follow_up(&self, goal: Score, threats: Bits<C>) -> Option<FollowUp<C, L>> {
-        let geometry = self.geometry;
-        let unplayable = self.free - self.playable();
-        let threats = threats & unplayable;
-        let ceilings = match self.free.len() % 2 {
-            0 => Bits::of(TOP),
-            _ => threats - geometry.claimeven[TOP.index()],
+    pub fn follow_up(
+        &self,
+        goal: Score,
+        threats: Bits<C>,
+        coverable: Bits<L>,
+    ) -> Option<FollowUp<C, L>> {
+        let (geometry, playable) = (self.geometry, self.playable());
+        let problems = Problems {
+            geometry,
+            free: self.free,
+            playable,
+            threats: threats - playable,
+            lines: [self.my_lines, self.their_lines],
         };
-        for ceiling in ceilings.indices() {
-            let claimed = geometry.claimeven[ceiling] & unplayable;
-            let beyond = geometry.over.union(threats & claimed);
-            let stopped = geometry.cells_lines.union(claimed | beyond);
-            if !self.my_lines.is_within(stopped) {
-                continue;
+        // Most positions have one choice of ceilings or none, and need no call.
+        let odd = problems.threats - geometry.claimeven[TOP.index()];
+        let ceiling = match self.free.len() % 2 {
+            0 => TOP,
+            _ => odd.first()?,
+        };
+        if odd.len() < 2 {
+            let cover = problems.claiming(geometry.claimeven[ceiling.index()]);
+            if !self.my_lines.is_within(cover.stopped | coverable) {
+                return None;
+            } else if self.my_lines.is_within(cover.stopped) {
+                return problems.secured_by(cover, goal);
             }
-            let mut follow_up = FollowUp {
-                score: goal.previous(),
-                stopped,
-                threats: (threats & claimed) - beyond,
-                cells: geometry.claimeven[ceiling] & self.playable(),
+        }
+        geometry.lanes.run(
+            true,
+            #[inline(always)]
+            move || problems.follow_up(goal, coverable),
+        )
+    }
+}
+
+impl<S: Lanes, const C: usize, const L: usize> Problems<'_, S, C, L> {
+    /// Tries each choice of up to two ceilings that leaves an even number of cells.
+    #[inline(always)]
+    fn follow_up(&self, goal: Score, coverable: Bits<L>) -> Option<FollowUp<C, L>> {
+        let (geometry, is_even) = (self.geometry, self.free.len() % 2 == 0);
+        let evens = geometry.claimeven[TOP.index()];
+        let odd = self.threats - evens;
+        let odd = odd - geometry.over.union(odd);
+        for first in if is_even { odd } else { Bits::EMPTY }.with(TOP).cells() {
+            let seconds = match is_even && first == TOP {
+                true => Bits::of(TOP),
+                false => odd - Bits::below(first.index() + 1),
             };
-            // I can put the end off by filling all but two cells under each of their threats.
-            let spared = 2 * follow_up.threats.len().saturating_sub(1);
-            let last_stone = geometry.cell_count - beyond.len() - spared;
-            let is_theirs = |&line: &usize| self.free_cells_of(line).is_within(claimed);
-            if last_stone <= goal.deadline()
-                && let Some(line) = self.their_lines.indices().find(is_theirs)
-            {
-                follow_up.score = -Score::win_at(last_stone);
-                if follow_up.threats.is_empty() {
-                    follow_up.cells |= geometry.line_cells[line] - self.free;
+            for second in seconds.cells() {
+                let a = geometry.claimeven[first.index()];
+                let b = geometry.claimeven[second.index()];
+                let (cells, ceilings) = (
+                    a & b | ((a | b) - evens),
+                    Bits::of(first).with(second) & odd,
+                );
+                if let Some(cover) = self.cover(cells, ceilings, coverable)
+                    && let Some(follow_up) = self.secured_by(cover, goal)
+                {
+                    return Some(follow_up);
                 }
-                return Some(follow_up);
-            } else if goal.is_win() {
-                return Some(follow_up);
             }
         }
         None
+    }
+
+    /// The bound that a cover gives, if it is below the attacker's goal.
+    #[inline(always)]
+    fn secured_by(&self, mut cover: Cover<C, L>, goal: Score) -> Option<FollowUp<C, L>> {
+        let geometry = self.geometry;
+        let beyond = geometry.over.union(self.threats & cover.claimed);
+        let threats = (self.threats & cover.claimed) - beyond;
+        // The attacker can put the end off by filling all but two cells under each of those.
+        let spared = 2 * threats.len().saturating_sub(1);
+        let last_stone = geometry.cell_count - beyond.len() - spared;
+        let is_claimed =
+            |&line: &usize| (geometry.line_cells[line] & self.free).is_within(cover.claimed);
+        let score = if last_stone <= goal.deadline()
+            && let Some(line) = self.lines[1].indices().find(is_claimed)
+        {
+            if threats.is_empty() {
+                cover.cells |= geometry.line_cells[line] - self.free;
+            }
+            -Score::win_at(last_stone)
+        } else {
+            goal.is_win().then_some(goal.previous())?
+        };
+        Some(FollowUp {
+            score,
+            cover,
+            threats,
+        })
     }
 }

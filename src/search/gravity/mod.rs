@@ -4,13 +4,19 @@
 //! and the table, whose slots are fetched side by side (enhanced transposition cut-offs). The search
 //! is fail-soft: it returns the best bound that it has proven, so that one search serves later goals
 //! too. With each bound comes its [`zone`], which lets it serve other positions, and shows when one
-//! refuted move settles a node ([`pairs`]).
+//! refuted move settles a node ([`pairs`]). On three axes a [`network`] guides the large searches.
 
 pub mod board;
+mod cover;
 mod evaluation;
-mod follow_up;
+pub mod features;
+pub mod follow_up;
+mod history;
+pub mod network;
 mod ordering;
 mod pairs;
+#[cfg(any(test, feature = "tools"))]
+pub mod self_play;
 mod table;
 pub mod zone;
 
@@ -25,10 +31,12 @@ use super::threads::abdada::SharedMoves;
 use super::worker::Worker;
 use crate::game::{Bits, Cell};
 use crate::limits::Halted;
-use crate::params::gravity as params;
+use crate::params::{gravity as params, guidance};
 use crate::value::Score;
 use board::GravityBoard;
 use evaluation::{Evaluation, RelevantLines, Task};
+use features::Features;
+use history::History;
 use zone::{ForcedMove, Verdict, Zone};
 
 /// A position that static evaluation has not settled.
@@ -42,6 +50,8 @@ struct Node<const C: usize, const L: usize> {
     forced: [u32; 2],
     /// Whether the parent's side is to move again, after an odd number of those.
     is_same_side: bool,
+    /// Whether the network is to rank its children.
+    is_guided: bool,
 }
 
 /// What a thread keeps while it searches.
@@ -53,6 +63,10 @@ pub(crate) struct Stacks<const C: usize, const L: usize> {
     forced: Vec<ForcedMove<C, L>>,
     /// For each number of stones, a running mean of the nodes that a search there has taken.
     sizes: Vec<u64>,
+    /// The count of nodes at which a search that was to be small is given up.
+    last_node: u64,
+    features: Features,
+    history: History,
 }
 
 /// The moves of a node that have failed so far: the best of their bounds, and all their zones.
@@ -82,19 +96,16 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         stacks.children.clear();
         stacks.forced.clear();
         (stacks.sizes).resize(board.geometry.cell_count, params::nodes_of_a_large_search());
-        let task = Task {
-            goal,
-            moves,
-            my_threats: board.my_threats(),
-            their_threats: board.their_threats(),
-            stones: [board.mine, board.theirs],
-            lines: [board.my_lines, board.their_lines],
-        };
+        stacks.last_node = u64::MAX;
+        stacks.history.prepare(board.geometry.game.shape());
+        let task = Task::new(board, goal, moves);
+        // The network knows nothing of deadlines.
+        let is_guided = board.geometry.network.is_some() && board.accepts_any_win(goal);
         let (digest, start) = (task.bucket_digest(), self.meter.nodes);
         let verdict =
             match (self.recall_position(&task)).or_else(|| self.recall_by_zone(&task, digest)) {
                 Some(verdict) => verdict,
-                None => self.search(&GravityBoard::new(board), &task, digest)?,
+                None => self.search(&GravityBoard::new(board), &task, digest, is_guided)?,
             };
         self.note_position(&task, &verdict, self.meter.nodes - start);
         Ok(verdict)
@@ -121,11 +132,15 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         board: &GravityBoard<S, C, L>,
         task: &Task<C, L>,
         digest: u64,
+        is_guided: bool,
     ) -> Result<Verdict<C, L>, Halted> {
         self.geometry.lanes.enabled(
             #[inline(always)]
             || {
                 self.meter.tick()?;
+                if self.meter.nodes > self.gravity.last_node {
+                    return Err(Halted);
+                }
                 // A sibling's search, or another thread's, may have settled it since the parent looked.
                 let is_large = self.is_large(task);
                 if is_large && let Some(verdict) = self.recall(task, digest) {
@@ -133,15 +148,20 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
                 }
                 let (start, stacks) = (self.meter.nodes, &self.gravity);
                 let (children, forced) = (stacks.children.len(), stacks.forced.len());
-                let verdict = match self.try_children(board, task, is_large) {
-                    Break(verdict) => verdict?,
-                    Continue((score, zone)) => Verdict::missed(
-                        score,
-                        zone.union(board.zone_of_blunders(task.their_threats)),
-                    ),
-                };
+                let mut searched = Bits::EMPTY;
+                let verdict =
+                    match self.try_children(board, task, is_large, is_guided, &mut searched) {
+                        Break(verdict) => verdict?,
+                        Continue((score, zone)) => Verdict::missed(
+                            score,
+                            zone.union(board.zone_of_blunders(task.their_threats)),
+                        ),
+                    };
                 self.gravity.children.truncate(children);
                 self.gravity.forced.truncate(forced);
+                if let Some(best) = verdict.witness {
+                    (self.gravity.history).note(board.stone_count(), task.moves, searched, best);
+                }
 
                 let nodes = self.meter.nodes - start;
                 let size = &mut self.gravity.sizes[task.taken().len()];
@@ -155,13 +175,15 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         )
     }
 
-    /// Goes through a task's moves until one settles it.
+    /// Goes through a task's moves until one settles it, and adds those that it searches to `searched`.
     #[inline(always)]
     fn try_children(
         &mut self,
         board: &GravityBoard<S, C, L>,
         task: &Task<C, L>,
         is_large: bool,
+        is_guided: bool,
+        searched: &mut Bits<C>,
     ) -> ControlFlow<Result<Verdict<C, L>, Halted>, Failures<C, L>> {
         let (first, relevant_lines) =
             (self.gravity.children.len(), board.relevant_lines(task.goal));
@@ -191,10 +213,20 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
 
         // 3. Rank what is left.
         let mut moves = Moves::<C>::new();
-        if unknown.len() > 1 {
+        if unknown.len() > 1 || is_guided {
             let weight = board.weigher(task);
             for cell in unknown.cells() {
-                moves.add(cell, weight(&self.gravity.children[index_of(cell)]));
+                let index = index_of(cell);
+                let history = self.gravity.history.priority(board.stone_count(), cell);
+                let advice = if is_guided {
+                    self.consult(board, index)
+                } else {
+                    0
+                };
+                moves.add(
+                    cell,
+                    weight(&self.gravity.children[index], history + advice),
+                );
             }
         } else if let Some(cell) = unknown.first() {
             moves.add(cell, 0);
@@ -205,12 +237,12 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         let shared = (self.meter.shared(Key(mine, theirs).digest())).filter(|_| is_large);
         let mut moves = SharedMoves::new(&mut moves, shared).first_together();
         while let Some((cell, mark)) = moves.next(&self.meter) {
-            let (child, mut next) = (self.gravity.children[index_of(cell)], board.after(cell));
-            if child.forced[0] != child.forced[1] {
-                next.advance_to(child.task.stones, !child.is_same_side);
-            }
-            match self.busy(mark, |worker| {
-                worker.search(&next, &child.task, child.digest)
+            let child = self.gravity.children[index_of(cell)];
+            let next = board.child(&child);
+            *searched = searched.with(cell);
+            match self.busy(mark, |worker| match is_guided && !child.is_guided {
+                true => worker.search_briefly_or_guided(&next, &child),
+                false => worker.search(&next, &child.task, child.digest, child.is_guided),
             }) {
                 Ok(verdict) => {
                     let verdict = board.verdict_before(self.forced_moves(&child), verdict);
@@ -220,6 +252,24 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             }
         }
         Continue(failures)
+    }
+
+    /// Searches a child that the network expects to be small. If it is not, starts again with its help.
+    #[inline(never)]
+    fn search_briefly_or_guided(
+        &mut self,
+        board: &GravityBoard<S, C, L>,
+        child: &Node<C, L>,
+    ) -> Result<Verdict<C, L>, Halted> {
+        self.gravity.last_node = self.meter.nodes + guidance::nodes_without_guidance();
+        let outcome = self.search(board, &child.task, child.digest, false);
+        let last_node = std::mem::replace(&mut self.gravity.last_node, u64::MAX);
+        match outcome {
+            Err(Halted) if self.meter.nodes > last_node => {
+                self.search(board, &child.task, child.digest, true)
+            }
+            outcome => outcome,
+        }
     }
 
     #[inline(always)]
@@ -244,7 +294,7 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             Evaluation::Settled(verdict) => return Some(verdict),
             Evaluation::Open(next) if next.moves.len() > 1 => self.keep(cell, next, start),
             Evaluation::Open(next) => {
-                let end = board.play_forced(cell, next, &mut self.gravity.forced);
+                let end = board.play_forced(cell, next, relevant_lines, &mut self.gravity.forced);
                 let forced = &self.gravity.forced[start..];
                 self.meter.nodes += forced.len() as u64;
                 match end {
@@ -268,11 +318,21 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
             cell,
             forced: [first_forced as u32, self.gravity.forced.len() as u32],
             is_same_side: task.stones[0].has(cell),
+            is_guided: false,
         });
     }
 }
 
 impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
+    #[inline(always)]
+    fn child(&self, child: &Node<C, L>) -> Self {
+        let mut next = self.after(child.cell);
+        if child.forced[0] != child.forced[1] {
+            next.advance_to(child.task.stones, !child.is_same_side);
+        }
+        next
+    }
+
     /// Takes in the verdict after one of my moves. It settles this position, or is one more failure.
     #[inline(always)]
     fn take_in(

@@ -1,11 +1,18 @@
 //! The order of a node's children: a weighted sum of what each move does, the same on every board.
+//! To that comes its [history](super::history). Where a search is large, the [network](super::network)'s prediction counts too.
 
 use super::Node;
 use super::board::GravityBoard;
 use super::evaluation::Task;
+use super::features::Features;
+use super::network::{Network, Prediction};
 use crate::game::Bits;
-use crate::params::gravity_order as weight;
+use crate::params::{gravity_order as weight, guidance as params};
+use crate::search::board::Board;
 use crate::search::board::lanes::Lanes;
+use crate::search::shortcuts::tactics::Tactics;
+use crate::search::worker::Worker;
+use crate::value::Score;
 
 /// Keeps priorities positive.
 const BASE: i32 = 1 << 20;
@@ -17,9 +24,9 @@ fn count<const L: usize>(lines: Bits<L>, among: Bits<L>) -> i32 {
 }
 
 impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
-    /// A function that gives the priority of each of a task's children.
+    /// A function that gives the priority of each of a task's children, given what history and network add.
     #[inline(always)]
-    pub(super) fn weigher(&self, task: &Task<C, L>) -> impl Fn(&Node<C, L>) -> u32 {
+    pub(super) fn weigher(&self, task: &Task<C, L>) -> impl Fn(&Node<C, L>, i32) -> u32 {
         let in_time = self.lines_in_time(task.goal);
         let live = (self.my_lines | self.their_lines) & in_time;
         let urgent = self.my_lines_with_gap(2) & self.lines_filled_within(2);
@@ -28,13 +35,13 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
         let their_two = self.their_lines_with_gap(2) & in_time;
         let their_three = self.their_lines_with_gap(3) & in_time;
         #[inline(always)]
-        move |child| {
+        move |child, advice| {
             let geometry = self.geometry;
             let (through, above) = (
                 self.lines_through(child.cell),
                 geometry.above[child.cell.index()],
             );
-            let through_above = geometry.cell_lines.union(above);
+            let through_above = geometry.lines_just_over[child.cell.index()];
             let depth = geometry.over[child.cell.index()].len();
             let (threats, initiative) = match child.is_same_side {
                 true => (child.task.my_threats, weight::forcing_move()),
@@ -43,7 +50,8 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
                     (child.task.their_threats, weight::reply_fewer() * fewer)
                 }
             };
-            let priority = initiative
+            let priority = advice
+                + initiative
                 + weight::urgent_threat() * count(urgent, through)
                 + weight::new_threat() * (threats - task.my_threats).len() as i32
                 + weight::own_three() * count(three, through)
@@ -58,5 +66,57 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
                 - weight::cell_above() * depth as i32;
             (BASE + priority).clamp(0, 2 * BASE) as u32
         }
+    }
+
+    /// What the network expects of a child, for me.
+    #[inline(always)]
+    pub(super) fn predict(
+        &self,
+        network: &Network,
+        child: &Node<C, L>,
+        features: &mut Features,
+    ) -> Prediction {
+        self.child(child).read_features(&child.task, features);
+        let prediction = network.predict(features);
+        if child.is_same_side {
+            prediction
+        } else {
+            prediction.denied()
+        }
+    }
+}
+
+impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
+    /// What the network adds to a child's priority. It also decides whether that child is guided.
+    #[inline(never)]
+    pub(super) fn consult(&mut self, board: &GravityBoard<S, C, L>, index: usize) -> i32 {
+        let (Some(network), stacks) = (self.geometry.network, &mut self.gravity) else {
+            return 0;
+        };
+        let child = &mut stacks.children[index];
+        let prediction = self.geometry.lanes.enabled(
+            #[inline(always)]
+            || board.predict(network, child, &mut stacks.features),
+        );
+        child.is_guided = prediction.size() >= params::size_worth_guidance();
+        -(params::priority_of_halving() * prediction.cost()) as i32
+    }
+}
+
+impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
+    /// Whether the network takes a loss for likelier than a win.
+    #[inline(never)]
+    pub fn seems_lost(&self) -> bool {
+        let odds = |goal| {
+            let Tactics::Open(moves) = self.tactics(goal, self.their_threats()) else {
+                return None;
+            };
+            let (network, mut features) = (self.geometry.network?, Features::default());
+            self.read_features(&Task::new(self, goal, moves), &mut features);
+            Some(network.predict(&features).odds)
+        };
+        let [win, no_loss] = [Score::ANY_WIN, Score::DRAW].map(odds);
+        win.zip(no_loss)
+            .is_some_and(|(win, no_loss)| win < -no_loss)
     }
 }

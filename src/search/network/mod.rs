@@ -9,7 +9,7 @@
 mod evaluator;
 pub mod graph;
 mod prediction;
-mod vector;
+pub mod vector;
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -27,8 +27,8 @@ pub(crate) const MAX_LOG_PN: f32 = 44.0;
 pub(crate) const POOLING_BITS: u32 = 5;
 
 // The search works in 16-bit fixed point, with this many bits after the point:
-const FEATURE_BITS: u32 = 9;
-const MATRIX_BITS: u32 = 11;
+pub(crate) const FEATURE_BITS: u32 = 9;
+pub(crate) const MATRIX_BITS: u32 = 11;
 const FACTOR_BITS: u32 = 12;
 
 /// Where each group of weights starts.

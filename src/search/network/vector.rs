@@ -13,7 +13,7 @@ use super::{MATRIX_BITS, WIDTH};
 pub(crate) struct Row([i32; WIDTH / 2]);
 
 /// A row in registers.
-pub(super) type Vector<S> = i16x32<S>;
+pub(in crate::search) type Vector<S> = i16x32<S>;
 
 impl From<[i16; WIDTH]> for Row {
     fn from(numbers: [i16; WIDTH]) -> Row {
@@ -29,35 +29,35 @@ impl From<[i16; WIDTH]> for Row {
 
 impl Row {
     /// Two rows of a matrix as [`multiply`] needs them, with the two weights of each output side by side.
-    pub(super) fn interleaved(rows: [[i16; WIDTH]; 2]) -> [Row; 2] {
+    pub(in crate::search) fn interleaved(rows: [[i16; WIDTH]; 2]) -> [Row; 2] {
         [0, WIDTH / 2].map(|first| std::array::from_fn(|i| rows[i % 2][first + i / 2]).into())
     }
 
     #[inline(always)]
-    pub(super) fn of<S: Simd>(vector: Vector<S>) -> Row {
+    pub(in crate::search) fn of<S: Simd>(vector: Vector<S>) -> Row {
         Row(vector.bitcast::<i32x16<S>>().to_array())
     }
 
     #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S) -> Vector<S> {
+    pub(in crate::search) fn load<S: Simd>(&self, simd: S) -> Vector<S> {
         i32x16::load_array_ref(simd, &self.0).bitcast()
     }
 
     #[inline(always)]
-    pub(super) fn add<S: Simd>(&mut self, vector: Vector<S>) {
+    pub(in crate::search) fn add<S: Simd>(&mut self, vector: Vector<S>) {
         *self = Row::of(self.load(vector.simd).saturating_add(vector));
     }
 }
 
 /// With zero for what is negative.
 #[inline(always)]
-pub(super) fn rectified<S: Simd>(vector: Vector<S>) -> Vector<S> {
+pub(in crate::search) fn rectified<S: Simd>(vector: Vector<S>) -> Vector<S> {
     vector.max(Vector::splat(vector.simd, 0))
 }
 
 /// The high 16 bits of each product. The compiler makes one instruction of this.
 #[inline(always)]
-pub(super) fn multiply_high<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
+pub(in crate::search) fn multiply_high<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
     let (mut products, factors) = (a.to_array(), b.to_array());
     for i in 0..WIDTH {
         products[i] = ((i32::from(products[i]) * i32::from(factors[i])) >> 16) as i16;
@@ -66,13 +66,18 @@ pub(super) fn multiply_high<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
 }
 
 #[inline(always)]
-pub(super) fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> i32 {
+pub(in crate::search) fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> i32 {
     a.pairwise_dot_product(b).reduce_sum()
 }
 
 /// Adds the matrix times each input to its output.
 #[inline(always)]
-pub(super) fn multiply<S: Simd>(simd: S, matrix: &[Row], inputs: &[Row], outputs: &mut [Row]) {
+pub(in crate::search) fn multiply<S: Simd>(
+    simd: S,
+    matrix: &[Row],
+    inputs: &[Row],
+    outputs: &mut [Row],
+) {
     // Several inputs share each load of a weight: as many as have room for their sums in registers.
     match S::f32s::LEN {
         16.. => multiply_in_blocks::<S, 4>(simd, matrix, inputs, outputs),

@@ -70,6 +70,26 @@ pub fn until_fired_in(
     times: usize,
     game: impl Fn(&mut Rng, usize) -> Game,
     techniques: Techniques,
+    check: impl FnMut(&mut Case) -> bool,
+) {
+    let generators = [
+        quiet_position,
+        quiet_position,
+        quiet_position,
+        random_position,
+    ];
+    until_fired_on(times, game, &generators, techniques, check);
+}
+
+/// Makes a position with about this many empty cells.
+pub type Generator = fn(&mut Rng, &Game, usize) -> Position;
+
+/// The same for a rule that needs positions of a certain kind. Each game gets one from each generator.
+pub fn until_fired_on(
+    times: usize,
+    game: impl Fn(&mut Rng, usize) -> Game,
+    generators: &[Generator],
+    techniques: Techniques,
     mut check: impl FnMut(&mut Case) -> bool,
 ) {
     let mut rng = Rng::with_seed(times as u64);
@@ -92,12 +112,7 @@ pub fn until_fired_in(
         let geometry = Geometry::new(Portable, &game, techniques);
         let mut caches = Caches::new(&game);
         caches.make_room(1 << 20, Growth::default());
-        for generate in [
-            quiet_position,
-            quiet_position,
-            quiet_position,
-            random_position,
-        ] {
+        for generate in generators {
             let empty = rng.usize(EMPTY - 3..=EMPTY);
             let position = &generate(&mut rng, &game, empty);
             if position.empty_count() <= EMPTY {

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::case::{Board, Case, until_fired, until_fired_in};
+use super::case::{Board, Case, Generator, until_fired, until_fired_in, until_fired_on};
 use crate::game::{Cell, Game, Outcome, Position, Rules, Side};
 use crate::search::gravity::board::GravityBoard;
+use crate::search::gravity::follow_up::FollowUp;
 use crate::search::gravity::zone::Verdict;
 use crate::search::shortcuts::tactics::Tactics;
 use crate::search::{Answer, Techniques};
@@ -33,7 +34,7 @@ fn check_following_up(times: usize, counts: impl Fn(&Board, Score) -> bool) {
                 Score::win_at(board.stone_count() + plies),
             );
             for goal in [win, win.denied()] {
-                if let Some(follow_up) = relevant.follow_up(goal, board.their_threats()) {
+                if let Some(follow_up) = relevant.followed_up(goal, board.their_threats()) {
                     let bound = follow_up.score;
                     assert!(
                         case.score() <= bound && bound < goal,
@@ -180,6 +181,87 @@ fn a_verdict_holds_in_every_position_that_has_its_zone() {
     });
 }
 
+/// An unfinished position in which two columns are left low, with room for threats in them.
+fn uneven_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
+    let (mut position, stride) = (Position::empty(game, Side::X), game.shape().last_stride());
+    let low = [(); 2].map(|()| rng.usize(..stride));
+    while position.empty_count() > empty {
+        let is_allowed =
+            |cell: &Cell| cell.index() >= 3 * stride || !low.contains(&(cell.index() % stride));
+        let mut moves = Vec::from_iter(position.moves().filter(is_allowed));
+        rng.shuffle(&mut moves);
+        let mut children = moves.into_iter().map(|cell| position.after(cell).unwrap());
+        match children.find(|child| child.outcome().is_none()) {
+            Some(child) => position = child,
+            None => break,
+        }
+    }
+    position
+}
+
+/// Checks the bound and the zone of each cover that `counts`.
+fn check_covers(times: usize, counts: impl Fn(&Board, &FollowUp<1, 2>) -> bool) {
+    let mut rng = Rng::with_seed(1);
+    let game = |rng: &mut Rng, _| {
+        let boards = [
+            ("5x4", 4),
+            ("4x6", 4),
+            ("5x5", 4),
+            ("4x2x3", 4),
+            ("3x6", 3),
+            ("4x4", 3),
+        ];
+        let (board, k) = rng.choice(boards).unwrap();
+        game(board, k, "gravity")
+    };
+    let generators = [uneven_position as Generator; 16];
+    until_fired_on(times, game, &generators, Techniques::ALL, |case| {
+        let (board, mut fired) = (case.board, false);
+        for goal in goals(&board) {
+            let relevant = board.within(board.plies_for(goal));
+            if let Some(follow_up) = relevant.followed_up(goal, board.their_threats())
+                && counts(&relevant, &follow_up)
+            {
+                assert!(case.score() <= follow_up.score && follow_up.score < goal);
+                let verdict = GravityBoard::new(&board).by_following_up(goal, &follow_up);
+                check_zone(case, verdict, &mut rng);
+                fired = true;
+            }
+        }
+        fired
+    });
+}
+
+#[test]
+fn a_baseinverse_stops_the_lines_through_both_its_cells() {
+    check_covers(40, |board, FollowUp { cover, .. }| {
+        (cover.pairs().iter()).any(|&[_, second]| board.playable().has(second))
+    });
+}
+
+#[test]
+fn an_aftereven_stops_the_lines_on_top_of_it() {
+    check_covers(10, |board, FollowUp { cover, threats, .. }| {
+        let out_of_reach = cover.claimed | board.geometry.over.union(*threats);
+        let is_left = |line| !board.free_cells_of(line).meets(out_of_reach);
+        cover.pairs().is_empty() && board.my_lines.indices().any(is_left)
+    });
+}
+
+#[test]
+fn a_before_stops_the_lines_on_top_of_it() {
+    check_covers(10, |board, FollowUp { cover, .. }| {
+        (cover.pairs().iter()).any(|&[_, second]| !board.playable().has(second))
+    });
+}
+
+#[test]
+fn a_side_that_is_followed_up_to_two_ceilings_does_not_win() {
+    check_covers(10, |board, follow_up| {
+        (follow_up.threats - board.geometry.claimeven[0]).len() == 2
+    });
+}
+
 /// Checks each pair that settles a position, on positions that have one that `counts`.
 fn check_pairs(times: usize, counts: impl Fn(&Board, [Cell; 2], Verdict<1, 2>) -> bool) {
     let mut rng = Rng::with_seed(1);
@@ -274,4 +356,24 @@ fn one_table_of_zones_gives_related_positions_their_scores() {
             assert_eq!(value, Value::exact(outcome, plies), "{position:?}");
         }
     }
+}
+
+#[test]
+fn the_network_changes_no_result_of_score_four_and_saves_nodes() {
+    let (game, mut rng) = (game("4x4x4", 4, "gravity"), Rng::with_seed(1));
+    let mut log_nodes = [0.0; 2];
+    for _ in 0..60 {
+        let position = quiet_position(&mut rng, &game, 36);
+        let [guided, plain] =
+            [Techniques::ALL, Techniques::all_but(|t| &mut t.network)].map(|techniques| {
+                let question = Question::default().distance(Distance::Off).estimates(false);
+                let mut solver = Solver::new().threads(1).techniques(techniques);
+                solver.ask(&position, question.node_limit(500_000)).unwrap()
+            });
+        let results = guided.value.result().zip(plain.value.result());
+        assert!(results.is_none_or(|(a, b)| a == b), "{position:?}");
+        log_nodes[0] += (guided.nodes as f64).log2();
+        log_nodes[1] += (plain.nodes as f64).log2();
+    }
+    assert!(log_nodes[0] + 15.0 < log_nodes[1], "{log_nodes:?}");
 }

@@ -266,7 +266,7 @@ fn one_thread_visits_the_pinned_number_of_nodes() {
         ("7x7", 5, "", 179_746),
         ("9x9", 4, "", 2_025),
         ("13x13", 4, "", 1_730),
-        ("6x4", 4, "gravity", 61_598),
+        ("6x4", 4, "gravity", 45_172),
         ("5x4", 3, "misere", 446_209),
         ("5x4", 4, "torus", 1_908),
     ];

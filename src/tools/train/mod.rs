@@ -13,7 +13,7 @@ mod gradients;
 mod labels;
 mod sample;
 mod self_play;
-mod vector;
+pub(super) mod vector;
 
 use fastrand::Rng;
 use rayon::prelude::*;

@@ -1,3 +1,5 @@
+mod gravity;
+
 use fastrand::Rng;
 
 use super::*;
@@ -110,37 +112,6 @@ fn proofs_of_empty_boards_verify_and_can_be_played() {
         assert!(flaw(&proof).is_none(), "{board}: {:?}", flaw(&proof));
         assert_keeps_its_result(&proof, if k < 9 { 100 } else { 2 }, &mut rng);
     }
-}
-
-#[test]
-fn following_up_is_accepted_only_where_it_achieves_the_aim() {
-    let mut rng = Rng::with_seed(8);
-    // How often it holds and wins, with an even and an odd number of cells left.
-    let mut accepted = [[0; 2]; 2];
-    for round in 0..3_000 {
-        let rules = Rules {
-            gravity: true,
-            torus: round % 5 == 0,
-            misere: false,
-            ..Rules::default()
-        };
-        let (game, empty) = (random_game_under(&mut rng, 36, rules), rng.usize(3..=10));
-        let position = random_position(&mut rng, &game, empty);
-        for aim in [Aim::Hold, Aim::Win] {
-            if position.empty_count() == empty
-                && check::follow_up::follow_up(&position, aim).is_some()
-            {
-                let outcome = Minimax::default().solve(&position).0;
-                assert!(aim.is_met(!position.turn(), outcome), "{position:?}");
-                accepted[usize::from(aim == Aim::Win)][empty % 2] += 1;
-                assert_keeps_its_result(&proof_by(Solver::new(), &position), 4, &mut rng);
-            }
-        }
-    }
-    assert!(
-        accepted.as_flattened().iter().all(|&count| count > 10),
-        "{accepted:?}"
-    );
 }
 
 #[test]
