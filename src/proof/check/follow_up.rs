@@ -34,7 +34,7 @@ pub(in crate::proof) fn check_claims(
     let beyond = over(threats(&our_needs) & claimed);
     let spare = free - claimed - under - beyond;
     require(
-        spare.len() % 2 == 0 && !spare.meets(over(claimed)),
+        spare.len().is_multiple_of(2) && !spare.meets(over(claimed)),
         "we may run out of spare cells",
     )?;
 

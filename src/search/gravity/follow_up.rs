@@ -94,7 +94,7 @@ impl<S: Lanes, const C: usize, const L: usize> Problems<'_, S, C, L> {
     /// Tries each choice of up to two ceilings that leaves an even number of cells.
     #[inline(always)]
     fn follow_up(&self, goal: Score, coverable: Bits<L>) -> Option<FollowUp<C, L>> {
-        let (geometry, is_even) = (self.geometry, self.free.len() % 2 == 0);
+        let (geometry, is_even) = (self.geometry, self.free.len().is_multiple_of(2));
         let evens = geometry.claimeven[TOP.index()];
         let odd = self.threats - evens;
         let odd = odd - geometry.over.union(odd);
