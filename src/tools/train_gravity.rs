@@ -17,7 +17,7 @@ use crate::search::gravity::network::{BLOCKS, Network, OUTPUT_SCALE, Prediction,
 use crate::search::gravity::self_play::{self, Sample};
 use crate::search::network::{FEATURE_BITS, MATRIX_BITS, WIDTH};
 
-/// The rounds that make the built-in weights.
+/// The rounds that make the built-in weights for pegs.
 pub const GRAVITY_ROUNDS: usize = 1500;
 const SAMPLES_A_ROUND: usize = 20_000;
 const SAMPLES_KEPT: usize = 2_000_000;
@@ -31,7 +31,7 @@ const WEIGHT_OF_SIZES: f32 = 0.15;
 /// A larger error in a size pulls no harder.
 const LARGE_ERROR: f32 = 3.0;
 
-/// Returns the contents of `data/gravity.weights`.
+/// Returns the contents of a file of weights.
 pub fn train_gravity(games: &[Game], rounds: usize, report: Report) -> Result<Vec<u8>, Error> {
     let mut rng = Rng::with_seed(1);
     let (mut fit, mut kept) = (Fit::new(&mut rng), VecDeque::new());

@@ -4,7 +4,7 @@
 //! and the table, whose slots are fetched side by side (enhanced transposition cut-offs). The search
 //! is fail-soft: it returns the best bound that it has proven, so that one search serves later goals
 //! too. With each bound comes its [`zone`], which lets it serve other positions, and shows when one
-//! refuted move settles a node ([`pairs`]). On three axes a [`network`] guides the large searches.
+//! refuted move settles a node ([`pairs`]). With many columns a [`network`] guides the large searches.
 
 pub mod board;
 mod cover;

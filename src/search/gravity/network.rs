@@ -1,7 +1,7 @@
 //! A small neural network that predicts whether a goal is reached, and the nodes that it takes to
 //! show that it is, or that it is not. It changes how long a search takes, never its answer.
 //!
-//! The first layer adds a row of weights for each of the position's [features](super::features).
+//! The first layer adds a row of weights for each of the position's [features].
 //! `data/README.md` has the command that fits the weights.
 
 use std::sync::LazyLock;
@@ -39,21 +39,30 @@ pub(crate) mod rows {
 }
 
 /// A file of another length does not compile.
-const WEIGHTS: &[u8; rows::COUNT * size_of::<Row>()] =
-    include_bytes!("../../../data/gravity.weights");
+type Weights = [u8; rows::COUNT * size_of::<Row>()];
+
+const FLAT: &Weights = include_bytes!("../../../data/gravity-flat.weights");
+const PEGS: &Weights = include_bytes!("../../../data/gravity-pegs.weights");
+
+/// With fewer columns a node has so few moves that the network saves no more than it costs.
+const FEWEST_COLUMNS: usize = 9;
 
 pub(crate) struct Network(Vec<Row>);
 
 impl Network {
-    /// The built-in network, for games like Score Four, to which it is fitted. On a flat board it misleads.
+    /// The built-in network that suits a game, if one does.
     pub fn of(game: &Game) -> Option<&'static Network> {
-        static BUILT_IN: LazyLock<Network> = LazyLock::new(|| Network::new(WEIGHTS));
-        let axes = game
-            .shape()
-            .sides()
-            .filter(|&side| side >= game.k())
-            .count();
-        (!cfg!(small_games) && axes > 2 && game.k() == 4).then(|| &*BUILT_IN)
+        static FOR_FLAT: LazyLock<Network> = LazyLock::new(|| Network::new(FLAT));
+        static FOR_PEGS: LazyLock<Network> = LazyLock::new(|| Network::new(PEGS));
+        let shape = game.shape();
+        if cfg!(small_games) || game.k() != 4 || shape.last_stride() < FEWEST_COLUMNS {
+            return None;
+        }
+        match shape.sides().filter(|&side| side >= game.k()).count() {
+            ..2 => None,
+            2 => Some(&FOR_FLAT),
+            _ => Some(&FOR_PEGS),
+        }
     }
 
     /// From the contents of a file: little-endian 16-bit integers, row by row.
