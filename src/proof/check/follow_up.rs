@@ -26,15 +26,15 @@ pub(in crate::proof) fn check_claims(
     )?;
 
     let (our_needs, their_needs) = (needs(position, !them), needs(position, them));
-    let over = |ends: CellSet| -> CellSet {
+    let over = |ends: &CellSet| -> CellSet {
         let column = |cell| std::iter::successors(game.support(cell), |&c| game.support(c));
         let is_over = |&cell: &Cell| column(cell).any(|below| ends.has(below));
         free.cells().filter(is_over).collect()
     };
-    let beyond = over(threats(&our_needs) & claimed);
+    let beyond = over(&(threats(&our_needs) & claimed));
     let spare = free - claimed - under - beyond;
     require(
-        spare.len().is_multiple_of(2) && !spare.meets(over(claimed)),
+        spare.len().is_multiple_of(2) && !spare.meets(over(&claimed)),
         "we may run out of spare cells",
     )?;
 

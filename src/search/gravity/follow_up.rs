@@ -106,10 +106,9 @@ impl<S: Lanes, const C: usize, const L: usize> Problems<'_, S, C, L> {
             for second in seconds.cells() {
                 let a = geometry.claimeven[first.index()];
                 let b = geometry.claimeven[second.index()];
-                let (cells, ceilings) = (
-                    a & b | ((a | b) - evens),
-                    Bits::of(first).with(second) & odd,
-                );
+                // Each of the two differs from `evens` in its ceiling's column alone.
+                let cells = a & b | ((a | b) - evens);
+                let ceilings = Bits::of(first).with(second) & odd;
                 if let Some(cover) = self.cover(cells, ceilings, coverable)
                     && let Some(follow_up) = self.secured_by(cover, goal)
                 {

@@ -1,5 +1,6 @@
 //! The order of a node's children: a weighted sum of what each move does, the same on every board.
-//! To that comes its [history](super::history). Where a search is large, the [network](super::network)'s prediction counts too.
+//! To that comes its [history](super::history). Where a search is large, the
+//! [network](super::network)'s prediction counts too.
 
 use super::Node;
 use super::board::GravityBoard;
