@@ -53,14 +53,19 @@ pub fn random_game_under(rng: &mut Rng, max_cells: usize, rules: Rules) -> Game 
     }
 }
 
-/// Random moves that do not end the game, until `empty` cells are left or no such move is.
-pub fn random_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
-    let mut position = Position::empty(game, if rng.bool() { Side::X } else { Side::O });
+/// Random moves that do not end the game and that `is_allowed`, given the position after them,
+/// until `empty` cells are left or no such move is.
+pub fn play_randomly(
+    rng: &mut Rng,
+    mut position: Position,
+    empty: usize,
+    is_allowed: impl Fn(&Position) -> bool,
+) -> Position {
     while position.empty_count() > empty {
         let mut moves: Vec<_> = position.moves().collect();
         rng.shuffle(&mut moves);
         let mut children = moves.into_iter().map(|cell| position.after(cell).unwrap());
-        match children.find(|child| child.outcome().is_none()) {
+        match children.find(|child| child.outcome().is_none() && is_allowed(child)) {
             Some(child) => position = child,
             None => break,
         }
@@ -68,27 +73,18 @@ pub fn random_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
     position
 }
 
-/// Random moves that leave no line one stone short, until `empty` cells are left or no such move is.
-/// Wholly random play nearly always leaves a win in one.
+/// An unfinished position with `empty` cells left, or as few as random moves can leave.
+pub fn random_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
+    let start = Position::empty(game, if rng.bool() { Side::X } else { Side::O });
+    play_randomly(rng, start, empty, |_| true)
+}
+
+/// The same with no line one stone short. Wholly random play nearly always leaves a win in one.
 pub fn quiet_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
-    let mut position = Position::empty(game, if rng.bool() { Side::X } else { Side::O });
-    let is_quiet = |child: &Position| {
-        let is_short = |sum: &i8| usize::from(sum.unsigned_abs()) + 1 >= game.k();
-        child.outcome().is_none() && !child.line_sums().iter().any(is_short)
-    };
-    while position.empty_count() > empty {
-        let mut moves: Vec<_> = position.moves().collect();
-        rng.shuffle(&mut moves);
-        match moves
-            .into_iter()
-            .map(|cell| position.after(cell).unwrap())
-            .find(is_quiet)
-        {
-            Some(child) => position = child,
-            None => break,
-        }
-    }
-    position
+    let start = Position::empty(game, if rng.bool() { Side::X } else { Side::O });
+    let is_short = |sum: &i8| usize::from(sum.unsigned_abs()) + 1 >= game.k();
+    let is_quiet = |child: &Position| !child.line_sums().iter().any(is_short);
+    play_randomly(rng, start, empty, is_quiet)
 }
 
 /// Minimax without pruning. It remembers positions, so use one for each game.

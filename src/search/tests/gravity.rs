@@ -12,7 +12,7 @@ use crate::search::gravity::zone::Verdict;
 use crate::search::shortcuts::tactics::Tactics;
 use crate::search::{Answer, Techniques};
 use crate::solver::{Distance, Question, Solver};
-use crate::testing::{Minimax, game, quiet_position};
+use crate::testing::{Minimax, game, play_randomly, quiet_position};
 use crate::value::{Score, Value};
 
 const GRAVITY: Rules = Rules {
@@ -183,20 +183,11 @@ fn a_verdict_holds_in_every_position_that_has_its_zone() {
 
 /// An unfinished position in which two columns are left low, with room for threats in them.
 fn uneven_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
-    let (mut position, stride) = (Position::empty(game, Side::X), game.shape().last_stride());
+    let stride = game.shape().last_stride();
     let low = [(); 2].map(|()| rng.usize(..stride));
-    while position.empty_count() > empty {
-        let is_allowed =
-            |cell: &Cell| cell.index() >= 3 * stride || !low.contains(&(cell.index() % stride));
-        let mut moves = Vec::from_iter(position.moves().filter(is_allowed));
-        rng.shuffle(&mut moves);
-        let mut children = moves.into_iter().map(|cell| position.after(cell).unwrap());
-        match children.find(|child| child.outcome().is_none()) {
-            Some(child) => position = child,
-            None => break,
-        }
-    }
-    position
+    let is_room = |cell: Cell| cell.index() < 3 * stride && low.contains(&(cell.index() % stride));
+    let leaves_room = |child: &Position| !child.occupied().cells().any(is_room);
+    play_randomly(rng, Position::empty(game, Side::X), empty, leaves_room)
 }
 
 /// Checks the bound and the zone of each cover that `counts`.
