@@ -303,14 +303,6 @@ impl<const C: usize, const L: usize> Caches<C, L> {
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Board<'_, S, C, L> {
-    /// Whether the goal only asks if the attacker wins, however slowly.
-    pub fn accepts_any_win(&self, goal: Score) -> bool {
-        let attacker_moves_last = (self.free.len() % 2 == 1) == goal.is_win();
-        let defender = if goal.is_win() { !self.turn } else { self.turn };
-        let can_win_last = attacker_moves_last || self.geometry.rules.can_foul(defender);
-        goal.deadline() + usize::from(!can_win_last) >= self.geometry.cell_count
-    }
-
     /// Whether the other side is the likelier winner, given both sides' potentials.
     fn is_behind(&self, mine: u64, theirs: u64, memory: &Memory) -> bool {
         if let Some(layout) = self.geometry.layout() {

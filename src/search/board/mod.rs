@@ -255,6 +255,14 @@ impl<'a, S: Lanes, const C: usize, const L: usize> Board<'a, S, C, L> {
         goal.deadline().min(self.geometry.cell_count) - self.stone_count()
     }
 
+    /// Whether the goal only asks if the attacker wins, however slowly.
+    pub fn accepts_any_win(&self, goal: Score) -> bool {
+        let attacker_moves_last = (self.free.len() % 2 == 1) == goal.is_win();
+        let defender = if goal.is_win() { !self.turn } else { self.turn };
+        let can_win_last = attacker_moves_last || self.geometry.rules.can_foul(defender);
+        goal.deadline() + usize::from(!can_win_last) >= self.geometry.cell_count
+    }
+
     /// The board without the lines that cannot be completed in this many plies.
     #[inline(always)]
     pub fn within(mut self, plies: usize) -> Self {

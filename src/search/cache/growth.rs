@@ -22,13 +22,18 @@ pub(crate) struct Growth<'a> {
 impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
     /// Grows if half the slots are in use, taking at most `spare` new bytes.
     pub fn grow_if_crowded(&mut self, spare: usize, growth: Growth) {
-        let sample = self.words().iter().step_by(self.slot_words()).take(256);
-        let slots = sample.len();
-        if 2 * sample.filter(|head| head.load(Relaxed) != 0).count() >= slots {
+        if self.holds_for_most_slots(|head| head != 0) {
             let bytes = (params::GROWTH * self.bytes())
                 .max(params::FIRST_BUCKETS * WAYS * self.slot_bytes());
             self.grow_to(bytes.min(spare), growth);
         }
+    }
+
+    /// Whether the first word of at least half the slots passes a test, going by a sample.
+    pub(super) fn holds_for_most_slots(&self, test: impl Fn(u64) -> bool) -> bool {
+        let sample = self.words().iter().step_by(self.slot_words()).take(256);
+        let slots = sample.len();
+        2 * sample.filter(|head| test(head.load(Relaxed))).count() >= slots
     }
 
     /// Moves to a table of this size, if that is a real gain and the system grants it in time.

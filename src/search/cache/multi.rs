@@ -75,12 +75,8 @@ impl<const A: usize, const B: usize, const V: usize> Cache<A, B, V> {
 
     /// Grows once most slots have been written several times, taking at most `spare` new bytes.
     pub fn spread_if_crowded(&mut self, spare: usize, growth: Growth) {
-        let sample = self.words().iter().step_by(Self::SLOT).take(256);
-        let writes = |head: &AtomicU64| head.load(Relaxed) / (2 * VERSION_STEP);
-        let crowded = sample
-            .clone()
-            .filter(|head| writes(head) >= gravity::writes_before_growth());
-        if 2 * crowded.count() < sample.len() {
+        let writes = |head: u64| head / (2 * VERSION_STEP);
+        if !self.holds_for_most_slots(|head| writes(head) >= gravity::writes_before_growth()) {
             return;
         }
         let wanted = (params::GROWTH * self.buckets).max(params::FIRST_BUCKETS);

@@ -216,17 +216,8 @@ impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
         if unknown.len() > 1 || is_guided {
             let weight = board.weigher(task);
             for cell in unknown.cells() {
-                let index = index_of(cell);
-                let history = self.gravity.history.priority(board.stone_count(), cell);
-                let advice = if is_guided {
-                    self.consult(board, index)
-                } else {
-                    0
-                };
-                moves.add(
-                    cell,
-                    weight(&self.gravity.children[index], history + advice),
-                );
+                let advice = self.advice(board, index_of(cell), is_guided);
+                moves.add(cell, weight(&self.gravity.children[index_of(cell)], advice));
             }
         } else if let Some(cell) = unknown.first() {
             moves.add(cell, 0);

@@ -88,9 +88,25 @@ impl<S: Lanes, const C: usize, const L: usize> GravityBoard<'_, S, C, L> {
 }
 
 impl<S: Lanes, const C: usize, const L: usize> Worker<'_, S, C, L> {
-    /// What the network adds to a child's priority. It also decides whether that child is guided.
+    /// What history, and the network if it guides the parent, add to a child's priority.
+    #[inline(always)]
+    pub(super) fn advice(
+        &mut self,
+        board: &GravityBoard<S, C, L>,
+        index: usize,
+        is_guided: bool,
+    ) -> i32 {
+        let cell = self.gravity.children[index].cell;
+        let history = self.gravity.history.priority(board.stone_count(), cell);
+        match is_guided {
+            true => history + self.consult(board, index),
+            false => history,
+        }
+    }
+
+    /// The network's part of that. It also decides whether the child is guided.
     #[inline(never)]
-    pub(super) fn consult(&mut self, board: &GravityBoard<S, C, L>, index: usize) -> i32 {
+    fn consult(&mut self, board: &GravityBoard<S, C, L>, index: usize) -> i32 {
         let (Some(network), stacks) = (self.geometry.network, &mut self.gravity) else {
             return 0;
         };
