@@ -33,13 +33,17 @@ impl Lines {
         let mut seen = FxHashSet::default();
         for direction in directions(shape) {
             for start in shape.cells() {
-                let next = |&cell: &Cell| step(shape, cell, direction, wrap);
-                let walk: Vec<Cell> = std::iter::successors(Some(start), next).take(k).collect();
+                let from = shape.coordinates(start);
+                let at = |steps: isize| moved(shape, from, direction.map(|d| d * steps), wrap);
+                let steps = k as isize;
+                if at(steps - 1).is_none() {
+                    continue;
+                }
+                let walk = Vec::from_iter((0..steps).filter_map(at));
                 let set: CellSet = walk.iter().copied().collect();
                 let mut flanks = [None; 2];
                 if rules.has_flanks() {
-                    let back = step(shape, start, direction.map(|step| -step), wrap);
-                    flanks = [back, walk.last().and_then(next)].map(|f| f.filter(|&f| !set.has(f)));
+                    flanks = [at(-1), at(steps)].map(|f| f.filter(|&f| !set.has(f)));
                     flanks.sort();
                 }
                 if set.len() == k && seen.insert((set, flanks)) {
@@ -85,14 +89,19 @@ fn directions(shape: Shape) -> impl Iterator<Item = Direction> {
         .filter(|direction: &Direction| direction.iter().rfind(|&&step| step != 0) == Some(&1))
 }
 
-fn step(shape: Shape, from: Cell, direction: Direction, wrap: bool) -> Option<Cell> {
-    let mut coordinates = shape.coordinates(from);
+/// The cell at an offset from these coordinates, if it is on the board.
+fn moved(
+    shape: Shape,
+    mut coordinates: [usize; Shape::MAX_AXES],
+    offset: Direction,
+    wrap: bool,
+) -> Option<Cell> {
     for (axis, coordinate) in coordinates.iter_mut().enumerate() {
-        let mut moved = *coordinate as isize + direction[axis];
+        let mut sum = *coordinate as isize + offset[axis];
         if wrap {
-            moved = moved.rem_euclid(shape.side(axis) as isize);
+            sum = sum.rem_euclid(shape.side(axis) as isize);
         }
-        *coordinate = usize::try_from(moved).ok()?;
+        *coordinate = usize::try_from(sum).ok()?;
     }
     shape.cell_at(coordinates)
 }

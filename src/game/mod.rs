@@ -238,7 +238,12 @@ impl Game {
 
     /// Whether a stone could go on `cell` when these cells are filled.
     pub(crate) fn is_playable(&self, occupied: &CellSet, cell: Cell) -> bool {
-        !occupied.has(cell) && self.support(cell).is_none_or(|below| occupied.has(below))
+        !occupied.has(cell) && !self.floats(occupied, cell)
+    }
+
+    /// Whether a stone on this cell would have a gap under it.
+    fn floats(&self, occupied: &CellSet, cell: Cell) -> bool {
+        self.support(cell).is_some_and(|below| !occupied.has(below))
     }
 
     /// The filled cells with no stone on top, any of which may have been played last.

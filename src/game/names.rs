@@ -1,6 +1,6 @@
 //! The names of cells, and the written form of a position.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use super::{Cell, Position, Shape, Side};
 
@@ -13,9 +13,10 @@ impl Shape {
         let mut name = String::new();
         name.extend((coordinates[0] / 26).checked_sub(1).map(letter));
         name.push(letter(coordinates[0] % 26));
-        name += &(coordinates[1] + 1).to_string();
-        for further in &coordinates[2..self.sides().len()] {
-            name += &format!(":{}", further + 1);
+        for (axis, coordinate) in coordinates[..self.sides().len()].iter().enumerate().skip(1) {
+            let colon = if axis > 1 { ":" } else { "" };
+            // Writing to a string cannot fail.
+            _ = write!(name, "{colon}{}", coordinate + 1);
         }
         name
     }

@@ -96,7 +96,8 @@ impl Position {
                 position.put(cell, side);
             }
         }
-        if let Some(cell) = position.occupied().cells().find(|&c| position.floats(c)) {
+        let occupied = position.occupied();
+        if let Some(cell) = occupied.cells().find(|&cell| game.floats(&occupied, cell)) {
             return Err(PositionError::Floating(game.shape().cell_name(cell)));
         }
         position.turn = position.infer_turn(turn)?;
@@ -199,7 +200,7 @@ impl Position {
             return Err(PositionError::OffBoard(cell.index()));
         } else if self.stone(cell).is_some() {
             return Err(PositionError::Taken(shape.cell_name(cell)));
-        } else if self.floats(cell) {
+        } else if self.game.floats(&self.occupied(), cell) {
             return Err(PositionError::Floating(shape.cell_name(cell)));
         }
         self.foul = self.foul_at(cell);
@@ -268,15 +269,15 @@ impl Position {
     /// Adds a stone, and says whether it completes a line.
     fn put(&mut self, cell: Cell, side: Side) -> bool {
         match side {
-            Side::X => self.x = self.x.with(cell),
-            Side::O => self.o = self.o.with(cell),
+            Side::X => self.x.insert_index(cell.index()),
+            Side::O => self.o.insert_index(cell.index()),
         }
-        let mut completed = false;
+        let (k, mut completed) = (self.game.k(), false);
         for &line in self.game.lines_through(cell) {
             let sum = &mut self.sums[usize::from(line)];
             *sum += side.sign();
-            completed |= usize::from(sum.unsigned_abs()) == self.game.k()
-                && self.flanks_allow(line.into(), side);
+            completed |=
+                usize::from(sum.unsigned_abs()) == k && self.flanks_allow(line.into(), side);
         }
         completed
     }
@@ -289,10 +290,6 @@ impl Position {
             (false, _) if self.foul.is_some() => Some(Outcome::Win(self.turn)),
             (false, _) => (self.empty_count() == 0).then_some(Outcome::Draw),
         };
-    }
-
-    fn floats(&self, cell: Cell) -> bool {
-        !self.game.is_playable(&self.occupied().without(cell), cell)
     }
 
     fn has_line(&self, side: Side) -> bool {

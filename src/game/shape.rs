@@ -97,12 +97,11 @@ impl Shape {
 
     /// A cell's column, row, layer and fourth coordinate, each from 0.
     pub fn coordinates(self, cell: Cell) -> [usize; 4] {
-        let mut rest = cell.index();
-        self.sides.map(usize::from).map(|side| {
-            let coordinate = rest % side;
-            rest /= side;
-            coordinate
-        })
+        let (mut coordinates, mut rest) = ([0; 4], cell.index());
+        for (coordinate, side) in coordinates.iter_mut().zip(self.sides) {
+            (*coordinate, rest) = (rest % usize::from(side), rest / usize::from(side));
+        }
+        coordinates
     }
 
     /// The usual line length: the shortest side, sides of 1 aside.

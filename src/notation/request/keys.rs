@@ -47,17 +47,13 @@ const SPELLINGS: [(&str, &[&str]); 19] = [
 impl Request {
     /// The key that a key's or a column's name stands for, if any: `turn` for `To move`.
     pub fn key(name: &str) -> Option<&'static str> {
-        let find = |name: &str| {
-            let mut keys = SPELLINGS.iter();
-            let found = keys.find(|(key, others)| *key == name || others.contains(&name));
+        let mut keys = SPELLINGS.iter().map(|&(key, _)| key);
+        keys.find(|&key| key == name).or_else(|| {
+            let mut plain = name.to_lowercase();
+            plain.retain(char::is_alphanumeric);
+            let mut spellings = SPELLINGS.iter();
+            let found = spellings.find(|(key, others)| *key == plain || others.contains(&&*plain));
             found.map(|&(key, _)| key)
-        };
-        find(name).or_else(|| {
-            find(
-                &name
-                    .to_lowercase()
-                    .replace(|c: char| !c.is_alphanumeric(), ""),
-            )
         })
     }
 }
@@ -67,6 +63,7 @@ impl<K: AsRef<str>> FromIterator<(K, Json)> for Request {
     fn from_iter<I: IntoIterator<Item = (K, Json)>>(entries: I) -> Request {
         let mut request = Request::default();
         let entries = Vec::from_iter(entries);
+        request.known.reserve(entries.len());
         // In a game against the computer, as the server lists it, `side` is the player's.
         let is_game = entries.iter().any(|(name, _)| name.as_ref() == "revision");
         for (name, value) in entries {
