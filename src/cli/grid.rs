@@ -20,7 +20,7 @@ const WIDTH: usize = 7;
 const LEGEND: &str =
     "X 5: X wins in 5 plies   X: X wins   =: a draw   ?: unknown   -: no such game\n";
 
-/// The options of a game, where the board and k may be ranges.
+// The options of a game, where the board and k may be ranges.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Game")]
 pub struct GridOptions {

@@ -17,14 +17,9 @@ use super::progress::Progress;
 use super::whole_game::budget;
 use super::{Refusal, Status, book, given, interrupt, output, table};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(Subcommand)]
-enum Action {
+#[command(defer = true)]
+pub enum Action {
     /// Start a folder of jobs that prove a position's result, or make a book
     Init(Init),
     /// Take in what has finished, and print a shell command for each open job
@@ -76,7 +71,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct Init {
+pub struct Init {
     /// A new or empty folder, which every worker can reach by the same path
     dir: PathBuf,
     /// The position: a board such as xo./.x./..o, moves, a record or a file [default: the empty board]
@@ -105,8 +100,8 @@ struct Init {
     coordinates: CoordinateOptions,
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let error = match act(args.action).map_err(anyhow::Error::downcast::<JobsError>) {
+pub fn run(action: Action) -> Result<Status> {
+    let error = match act(action).map_err(anyhow::Error::downcast::<JobsError>) {
         Ok(()) => return Ok(Status::Done),
         Err(error) => error?,
     };

@@ -13,7 +13,7 @@ use linesum::{
 
 use super::{Refusal, given, interrupt, whole_game};
 
-/// Which game is meant.
+// Which game is meant.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Game")]
 pub struct GameOptions {
@@ -27,7 +27,7 @@ pub struct GameOptions {
     rules: RuleOptions,
 }
 
-/// The options of a game apart from its size.
+// The options of a game apart from its size.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Game")]
 pub struct RuleOptions {
@@ -89,7 +89,7 @@ impl GameOptions {
     }
 }
 
-/// How cells are named and counted.
+// How cells are named and counted.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Coordinates")]
 pub struct CoordinateOptions {
@@ -110,7 +110,7 @@ impl CoordinateOptions {
     }
 }
 
-/// What long work may use.
+// What long work may use.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitOptions {
@@ -151,7 +151,7 @@ impl LimitOptions {
     }
 }
 
-/// The limits, and a saved table to answer from.
+// The limits, and a saved table to answer from.
 #[derive(Args, Clone, Debug)]
 pub struct SolverOptions {
     #[command(flatten)]

@@ -7,7 +7,7 @@ use linesum::{Names, Output, Picture, PictureError, Position, Solution, Solver};
 
 use super::{Refusal, output};
 
-/// The option. The command has its own `--force`.
+// The option. The command has its own `--force`.
 #[derive(clap::Args)]
 pub struct SvgOption {
     /// Also draw the answer in this file, as SVG

@@ -16,14 +16,9 @@ use super::output::{self, grouped};
 use super::whole_game::{budget, progress_bar};
 use super::{Refusal, Status, book};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(clap::Subcommand)]
-enum Action {
+#[command(defer = true)]
+pub enum Action {
     /// Solve every position of a game, and save the table
     Build {
         /// The file to write. An earlier one of the same kind is replaced once the new one is whole
@@ -90,9 +85,9 @@ enum Action {
     },
 }
 
-/// A saved file, and what its game is expected to be.
+// A saved file, and what its game is expected to be.
 #[derive(clap::Args)]
-struct Saved {
+pub struct Saved {
     /// The saved file. It names its own game, which any game options must agree with
     file: PathBuf,
     #[command(flatten)]
@@ -122,8 +117,8 @@ pub fn open_for(path: &Path, options: &GameOptions, budget: &Budget) -> Result<T
     Ok(table)
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let (done, when_stopped) = match args.action {
+pub fn run(action: Action) -> Result<Status> {
+    let (done, when_stopped) = match action {
         Action::Build {
             output,
             force,

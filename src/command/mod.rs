@@ -23,7 +23,10 @@ struct Cli {
     command: Command,
 }
 
+// Building every command's options would take a fifth of a short run. Deferred, a doc comment on a
+// struct of options would replace its command's summary, so those have plain comments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Prove a position's result, its distance and the best move
     Solve(solve::Args),
@@ -34,15 +37,18 @@ enum Command {
     /// Make puzzles: positions that one move only wins, in so many plies
     Puzzles(puzzles::Args),
     /// Play against your own program, and find the game that beats it
+    #[command(after_help = audit::PROTOCOL)]
     Audit(audit::Args),
     /// Play freestyle gomoku for a manager such as Piskvork, by the Gomocup protocol
     Engine(engine::Args),
     /// Count a game's positions and games, and find the value of every opening
     Stats(stats::Args),
     /// Build, describe, verify or export a table of every position
-    Table(table::Args),
+    #[command(subcommand)]
+    Table(table::Action),
     /// Cut a proof or a book into jobs, for GNU parallel or a cluster to run
-    Jobs(jobs::Args),
+    #[command(subcommand)]
+    Jobs(jobs::Action),
     /// Play and explore in a browser
     #[cfg(feature = "web")]
     Serve(crate::web::Args),
@@ -63,8 +69,8 @@ impl Command {
             Command::Audit(args) => audit::run(args),
             Command::Engine(args) => engine::run(args),
             Command::Stats(args) => stats::run(args),
-            Command::Table(args) => table::run(args),
-            Command::Jobs(args) => jobs::run(args),
+            Command::Table(action) => table::run(action),
+            Command::Jobs(action) => jobs::run(action),
             #[cfg(feature = "web")]
             Command::Serve(args) => crate::web::run(args),
             Command::Completions { shell } => completions(shell),

@@ -31,7 +31,7 @@ use searches::Searches;
 /// Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
 
-/// The options of `linesum serve`.
+// The options of `linesum serve`.
 #[derive(clap::Args)]
 #[command(mut_arg("time_limit", |arg| arg.help("The longest that one search may take [default: 10]")))]
 pub struct Args {

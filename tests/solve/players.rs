@@ -93,18 +93,20 @@ fn errors_and_notes_name_the_remedy() {
 }
 
 #[test]
-fn every_help_has_examples_and_says_where_a1_is() {
-    let mut commands = vec![String::new()];
-    while let Some(command) = commands.pop() {
+fn every_help_has_its_summary_and_examples_and_says_where_a1_is() {
+    let mut commands = vec![(String::new(), "Solves tic-tac-toe".to_owned())];
+    while let Some((command, summary)) = commands.pop() {
         let help = run(&format!("{command}--help")).stdout;
+        assert!(help.starts_with(&summary), "{help}");
         let has_example = help
             .split_once("Examples:")
             .is_some_and(|(_, rest)| rest.contains(&format!("  linesum {}", command.trim())));
         assert!(has_example && help.contains("a1 is top left"), "{help}");
         let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
-        let names = listed.map_while(|line| line.strip_prefix("  ")?.split(' ').next());
-        let names = names.filter(|&name| !name.is_empty() && name != "help");
-        commands.extend(names.map(|name| format!("{command}{name} ")));
+        let rows = listed.map_while(|line| line.strip_prefix("  ")?.split_once(' '));
+        for (name, summary) in rows.filter(|&(name, _)| !name.is_empty() && name != "help") {
+            commands.push((format!("{command}{name} "), summary.trim().to_owned()));
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use super::trust::Trusted;
 use super::{Refusal, Status, draw, given, interrupt};
 use program::Program;
 
-const PROTOCOL: &str = r#"For each of its moves the program reads a line, and prints a line with a cell's name or number.
+pub const PROTOCOL: &str = r#"For each of its moves the program reads a line, and prints a line with a cell's name or number.
 Under gravity a column will do, counted from 0 unless --count-from 1 is given.
 
   {"board":"3x3","k":3,"rules":[],"position":"x../.../...","turn":"o",
@@ -31,7 +31,6 @@ Examples:
   linesum audit --game connect4 --as o --games 10 -- ./bot"#;
 
 #[derive(clap::Args)]
-#[command(after_help = PROTOCOL)]
 pub struct Args {
     /// The position from which the games start, a file that holds it, or - for standard input [default: the empty board]
     position: Option<String>,
