@@ -23,8 +23,8 @@ struct Cli {
     command: Command,
 }
 
-// Building every command's options would take a fifth of a short run. Deferred, a doc comment on a
-// struct of options would replace its command's summary, so those have plain comments.
+// Building every command's options would take a fifth of a short run, so it is deferred. A doc
+// comment on a struct of options would then replace the command's summary: give those plain comments.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
